@@ -1,0 +1,1 @@
+"""Exact numbers, rational functions and matrices on FLINT. Knows no statistics."""

@@ -1,0 +1,104 @@
+"""Proving a symmetric matrix positive definite, or showing a vector for which it fails."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from flint import fmpq, fmpz, fmpz_mat
+
+from exactproj import limits
+from exactproj.algebra.conditions import Condition, Facts, Minor
+from exactproj.algebra.functions import simplified
+from exactproj.algebra.matrix import Matrix
+from exactproj.algebra.ring import TooLarge
+from exactproj.algebra.scalar import ONE, ZERO, Scalar, parameters, ratio
+from exactproj.algebra.signs import POSITIVE
+
+_SMALL = 24  # up to this order exact elimination beats the certificate
+_ROUNDS = 12
+_READABLE_TERMS = 60  # a longer minor is left as a determinant
+
+
+class NotDefinite(ArithmeticError):
+    def __init__(self, vector: Matrix) -> None:
+        self.vector = vector  # v, with vᵀMv ≤ 0
+
+
+def definiteness_conditions(matrix: Matrix) -> list[Condition | Minor]:
+    """What the parameters must meet for the matrix to be positive definite. Raises NotDefinite if nothing will do."""
+    order = matrix.shape[0]
+    facts = Facts()
+    diagonal = matrix.diagonal
+    for i, entry in enumerate(diagonal):
+        if not entry > 0 if isinstance(entry, fmpq) else 1 not in facts.signs(entry):
+            raise NotDefinite(Matrix.sparse(order, 1, {(i, 0): ONE}))
+    conditions: list[Condition | Minor] = [Condition(entry, POSITIVE) for entry in diagonal if parameters(entry)]
+    if matrix.is_diagonal() or (matrix.ring is None and _is_proved(matrix)):
+        return conditions
+    known = 0
+    try:
+        for pivot in _pivots(matrix):
+            if 1 not in facts.signs(pivot):
+                raise NotDefinite(_witness(matrix, known))
+            conditions.append(Condition(pivot, POSITIVE))
+            known += 1
+    except TooLarge:
+        if not any(map(parameters, matrix.entries)):
+            raise
+        conditions += [Minor(matrix, k + 1) for k in range(known, order)]
+    return conditions
+
+
+def _pivots(matrix: Matrix) -> Iterator[Scalar]:
+    """The ratios of successive leading minors, up to positive factors. Sylvester: all must be positive."""
+    if matrix.ring is None:
+        yield from (ONE if minor > 0 else ZERO for minor in _integer_minors(matrix))
+        return
+    previous = matrix.ring.lift(1)
+    is_constant = not any(generator.parameters for generator in matrix.ring.generators)
+    for minor in matrix.num.leading_minors(limits.WORK):
+        if len(minor) > _READABLE_TERMS and len(matrix.ring.used(minor)) > 2 and not is_constant:
+            raise TooLarge(matrix.ring.generators)
+        yield simplified(ratio(minor, previous * matrix.den, matrix.ring))
+        previous = minor
+
+
+def _integer_minors(matrix: Matrix) -> Iterator[fmpz]:
+    swaps, _, _, upper = matrix.num.fflu()
+    for k in range(matrix.shape[0]):
+        # FLINT swaps rows, or skips a column, exactly where a leading minor is zero.
+        yield upper[k, k] if swaps[k, k] else fmpz(0)
+
+
+def _witness(matrix: Matrix, k: int) -> Matrix:
+    """The vector whose quadratic form is the pivot in row k."""
+    before = range(k)
+    head = -matrix.take(before, before).solve(matrix.take(before, [k]))
+    vector = Matrix.column([*head.entries, ONE, *[ZERO] * (matrix.shape[0] - k - 1)])
+    return vector if vector.ring else Matrix(vector.num, fmpz(1))
+
+
+def _is_proved(matrix: Matrix) -> bool:
+    """Try the certificate on a large rational matrix. False means undecided."""
+    order = matrix.shape[0]
+    if order <= _SMALL:
+        return False
+    from exactproj.algebra.certificate import congruent_forms
+
+    for entries, bases in islice(congruent_forms(matrix.num), _ROUNDS):
+        diagonal = entries[:: order + 1]
+        if all(2 * d > sum(map(abs, entries[i * order : (i + 1) * order])) for i, d in enumerate(diagonal)):
+            return True
+        if len(bases) == 1:
+            # No change of basis settles a singular matrix.
+            for row, weights in matrix.dependencies().items():
+                null = Matrix.sparse(order, 1, {(row, 0): ONE} | {(i, 0): -w for i, w in weights.items()})
+                raise NotDefinite(Matrix(null.num, fmpz(1)))
+        if min(diagonal) <= 0:
+            vector = fmpz_mat(1, order)
+            vector[0, diagonal.index(min(diagonal))] = 1
+            for basis in reversed(bases):
+                vector *= basis
+            if vector.is_zero():
+                return False
+            raise NotDefinite(Matrix(vector.transpose(), fmpz(1)))
+    return False

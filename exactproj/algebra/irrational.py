@@ -1,0 +1,117 @@
+"""Decisions that need the real values of atoms such as sqrt(2) and cos(t), made by SymPy.
+
+As generators the atoms look independent, so a polynomial such as log(6) − log(2) − log(3) can vanish unseen.
+"""
+
+import random
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from sympy.core.evalf import PrecisionExhausted
+
+from exactproj.algebra.ring import Generator, Poly, Ring
+from exactproj.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
+from exactproj.errors import ProblemError, shortened
+
+_ASSUMPTIONS = {
+    POSITIVE: "positive",
+    NEGATIVE: "negative",
+    NONNEGATIVE: "nonnegative",
+    NONPOSITIVE: "nonpositive",
+    NONZERO: "nonzero",
+}
+_WORKING_DIGITS = 2_000
+
+
+def expression(generator: Generator) -> Any:
+    if generator.atom is not None:
+        return generator.atom
+    return sympy.Symbol(generator.name, **{_ASSUMPTIONS.get(generator.signs, "real"): True})
+
+
+def polynomial(poly: Poly, ring: Ring) -> Any:
+    return sympy.Add(*(sympy.Mul(int(c), *(expression(g) ** k for g, k in powers)) for c, powers in ring.terms(poly)))
+
+
+def possible_signs(value: Any) -> Signs:
+    """The signs that SymPy's assumptions leave open for a real expression."""
+    claims = {-1: value.is_negative, 0: value.is_zero, 1: value.is_positive}
+    return frozenset(sign for sign, claim in claims.items() if claim is not False)
+
+
+def approximate(constant: Any, digits: int) -> Any:
+    """A Rational that agrees with a constant to this many digits, or None if it cannot be told from zero."""
+    try:
+        value = constant.evalf(digits, strict=True, maxn=_WORKING_DIGITS + digits)
+    except PrecisionExhausted:
+        return None
+    return sympy.Rational(value) if value.is_Float and value else None
+
+
+@lru_cache(maxsize=1024)
+def constant_sign(constant: Any) -> int:
+    value = approximate(constant, 15)
+    if value is None:
+        _prove_zero(constant)
+        return 0
+    return 1 if value > 0 else -1
+
+
+@lru_cache(maxsize=1024)
+def vanishes(value: Any) -> bool:
+    """Whether an expression is zero for all values of its symbols."""
+    symbols = sorted(value.free_symbols, key=str)
+    if not symbols:
+        return constant_sign(value) == 0
+    draw = random.Random(0)
+    for attempt in range(8):
+        point = {
+            symbol: sympy.Rational(draw.randint(1, 96), 97 if attempt % 2 == 0 else 11)
+            * draw.choice(sorted(possible_signs(symbol) - {0}))
+            for symbol in symbols
+        }
+        if approximate(value.xreplace(point), 15) is not None:
+            return False
+    _prove_zero(value)
+    return True
+
+
+def _prove_zero(value: Any) -> None:
+    split = value.replace(sympy.log, _prime_logarithms)
+    if expanded(split) == 0 or sympy.simplify(split) == 0:
+        return
+    if value.is_number and value.is_algebraic and sympy.minimal_polynomial(value).is_Symbol:
+        return
+    raise ProblemError(f"cannot decide whether {shortened(str(value))} is zero. Write the entries in a simpler form.")
+
+
+def _prime_logarithms(argument: Any) -> Any:
+    if not argument.is_Rational:
+        return sympy.log(argument)
+    return sympy.Add(*(k * sympy.log(prime) for prime, k in sympy.factorrat(argument, limit=10**4).items()))
+
+
+def expanded(value: Any) -> Any:
+    """Multiplied out, in whichever of the forms that sin² + cos² = 1 allows has the fewest terms."""
+    forms = [sympy.expand(value, power_exp=False, power_base=False, log=False, deep=False)]
+    for old, new in ((sympy.sin, sympy.cos), (sympy.cos, sympy.sin)):
+        even = {
+            power: (1 - new(power.base.args[0]) ** 2) ** (power.exp // 2) * power.base ** (power.exp % 2)
+            for power in forms[0].atoms(sympy.Pow)
+            if isinstance(power.base, old) and power.exp.is_Integer and power.exp > 1
+        }
+        if even:
+            forms.append(sympy.expand(forms[0].xreplace(even), power_exp=False, power_base=False, log=False))
+    return min(forms, key=lambda form: len(sympy.Add.make_args(form)))
+
+
+@lru_cache(maxsize=1024)
+def rationalised(denominator: Any) -> tuple[Any, Any]:
+    """A multiplier that clears numerical square roots from a denominator, and the denominator that results."""
+    # With symbols the conjugate could vanish where the denominator does not.
+    if denominator.is_number and denominator.is_algebraic:
+        multiplier, cleared = sympy.fraction(sympy.together(sympy.radsimp(1 / denominator, max_terms=8)))
+        if cleared.is_Rational and cleared and multiplier.is_finite:
+            return multiplier, cleared
+    return sympy.S.One, denominator

@@ -1,0 +1,234 @@
+"""The one exact matrix type: integers or polynomials over a common denominator."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, reduce
+from itertools import chain
+from typing import Any, cast
+
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
+
+from exactproj import limits
+from exactproj.algebra.functions import simplified
+from exactproj.algebra.polymatrix import PolyMatrix
+from exactproj.algebra.ring import Poly, Ring, TooLarge
+from exactproj.algebra.scalar import ONE, ZERO, Ratio, Scalar, common_ring, parts, ratio, vanishes
+
+_PRIME = 2**31 - 1
+
+
+class Singular(ArithmeticError):
+    """The matrix has no inverse."""
+
+
+class Matrix:
+    """Immutable. `num` and `den` are an `fmpz_mat` and an `fmpz`, or a `PolyMatrix` and a polynomial."""
+
+    def __init__(self, num: Any, den: Any) -> None:
+        self.num, self.den = num, den
+        self.shape: tuple[int, int] = num.nrows(), num.ncols()
+        self.ring: Ring | None = num.ring if isinstance(num, PolyMatrix) else None
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[Scalar | int]], width: int = 0) -> "Matrix":
+        """`width` is needed only when there are no rows."""
+        if not rows or not rows[0]:
+            return cls(fmpz_mat(len(rows), width), fmpz(1))
+        kinds = set(map(type, chain.from_iterable(rows)))
+        if kinds == {int}:
+            return cls.of_integers(rows)
+        if Ratio not in kinds:
+            return cls(*fmpq_mat(cast(Any, rows)).numer_denom())
+        ring = common_ring(entry for row in rows for entry in row if isinstance(entry, Ratio))
+        zero = parts(0, ring)
+        pairs = [[parts(entry, ring) if isinstance(entry, Ratio) or entry else zero for entry in row] for row in rows]
+        den = reduce(lambda a, b: _lcm(a, b, ring), (b for row in pairs for _, b in row if not b.is_one()), zero[1])
+        if len(den) * sum(len(a) for row in pairs for a, _ in row) > 10 * limits.TERMS:
+            raise TooLarge(ring.generators)
+        numerators = [[a * (den / b) if a and b != den else a for a, b in row] for row in pairs]
+        return cls(PolyMatrix(numerators, len(rows[0]), ring), den)
+
+    @classmethod
+    def of_integers(cls, rows: Any) -> "Matrix":
+        return cls(fmpz_mat(rows), fmpz(1))
+
+    @classmethod
+    def column(cls, entries: Iterable[Scalar | int]) -> "Matrix":
+        return cls.of([[entry] for entry in entries], 1)
+
+    @classmethod
+    def sparse(cls, height: int, width: int, entries: Mapping[tuple[int, int], Scalar]) -> "Matrix":
+        values = cls.column(entries.values())
+        if values.ring:
+            rows = [[values.ring.lift(0)] * width for _ in range(height)]
+            for (i, j), value in zip(entries, values.num.entries()):
+                rows[i][j] = value
+            return cls(PolyMatrix(rows, width, values.ring), values.den)
+        num = fmpz_mat(height, width)
+        for place, value in zip(entries, values.num.entries()):
+            num[place] = value
+        return cls(num, values.den)
+
+    @classmethod
+    def diag(cls, entries: Sequence[Scalar]) -> "Matrix":
+        return cls.sparse(len(entries), len(entries), {(i, i): entry for i, entry in enumerate(entries)})
+
+    @classmethod
+    def identity(cls, order: int) -> "Matrix":
+        return cls.diag([ONE] * order)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matrix.of, (self.rows, self.shape[1])
+
+    def __repr__(self) -> str:
+        return f"Matrix.of({self.rows})"
+
+    # Entries
+
+    def __getitem__(self, place: tuple[int, int]) -> Scalar:
+        if "entries" in self.__dict__:
+            return self.entries[place[0] * self.shape[1] + place[1]]
+        return self._scalar(self.num[place])
+
+    def _scalar(self, numerator: Any) -> Scalar:
+        if not numerator:
+            return ZERO
+        return simplified(ratio(numerator, self.den, self.ring)) if self.ring else fmpq(numerator, self.den)
+
+    @cached_property
+    def entries(self) -> list[Scalar]:
+        """Row by row, each in lowest terms."""
+        return list(map(self._scalar, self.num.entries()))
+
+    @property
+    def rows(self) -> list[list[Scalar]]:
+        height, width = self.shape
+        return [self.entries[i * width : (i + 1) * width] for i in range(height)]
+
+    @property
+    def diagonal(self) -> list[Scalar]:
+        return [self[i, i] for i in range(self.shape[0])]
+
+    def take(self, rows: Sequence[int], columns: Sequence[int] | None = None) -> "Matrix":
+        columns = range(self.shape[1]) if columns is None else columns
+        picked = [[self.num[i, j] for j in columns] for i in rows]
+        if self.ring:
+            return Matrix(PolyMatrix(picked, len(columns), self.ring), self.den)
+        return Matrix(fmpz_mat(len(rows), len(columns), list(chain.from_iterable(picked))), self.den)
+
+    def map(self, change: Callable[[Scalar], Scalar]) -> "Matrix":
+        return Matrix.of([list(map(change, row)) for row in self.rows], self.shape[1])
+
+    # Arithmetic
+
+    @cached_property
+    def T(self) -> "Matrix":
+        return Matrix(self.num.transpose(), self.den)
+
+    def __matmul__(self, other: "Matrix") -> "Matrix":
+        a, b = self._beside(other)
+        return Matrix(a.num * b.num, a.den * b.den)
+
+    def __add__(self, other: "Matrix") -> "Matrix":
+        a, b = self._beside(other)
+        if a.den == b.den:
+            return Matrix(a.num + b.num, a.den)
+        den = _lcm(a.den, b.den, a.ring)
+        return Matrix(a.num * (den / a.den) + b.num * (den / b.den), den)
+
+    def __neg__(self) -> "Matrix":
+        return Matrix(-self.num, self.den)
+
+    def __sub__(self, other: "Matrix") -> "Matrix":
+        return self + -other
+
+    def __mul__(self, factor: Scalar | int) -> "Matrix":
+        if self.ring is None and not isinstance(factor, Ratio):
+            return Matrix(self.num * factor.numerator, self.den * factor.denominator)
+        a, b = self._beside(Matrix.column([factor]))
+        return Matrix(a.num * b.num[0, 0], a.den * b.den)
+
+    def __truediv__(self, divisor: Scalar | int) -> "Matrix":
+        return self * (ONE / divisor)
+
+    def _beside(self, other: "Matrix") -> tuple["Matrix", "Matrix"]:
+        """Both matrices in one ring."""
+        if self.ring is other.ring:
+            return self, other
+        ring = reduce(Ring.__or__, filter(None, (self.ring, other.ring)))
+        a, b = (Matrix(PolyMatrix.lift(m.num, ring), ring.lift(m.den, m.ring)) for m in (self, other))
+        return a, b
+
+    # Properties
+
+    def is_zero(self) -> bool:
+        if self.ring:
+            return all(vanishes(entry, self.ring) for entry in self.num.entries())
+        return bool(self.num.is_zero())
+
+    def is_diagonal(self) -> bool:
+        return bool(self.num.is_diagonal())
+
+    def equals(self, other: "Matrix") -> bool:
+        if self.ring is None and other.ring is None and self.den == other.den:
+            return bool(self.num == other.num)
+        return self.shape == other.shape and (self - other).is_zero()
+
+    # Elimination
+
+    def solve(self, right: "Matrix") -> "Matrix":
+        """X with self @ X = right, or Singular."""
+        if self.is_diagonal():
+            return self.inverse() @ right
+        if self.ring is None:
+            if right.ring:
+                return self.inverse() @ right
+            try:
+                num, den = self.num.solve(right.num).numer_denom()
+            except ZeroDivisionError:
+                raise Singular from None
+            return Matrix(num * self.den, den * right.den)
+        a, b = self._beside(right)
+        order, ring = self.shape[0], a.num.ring
+        reduced, den, _ = PolyMatrix([x + y for x, y in zip(a.num.rows, b.num.rows)], order + b.shape[1], ring).rref()
+        if not reduced[order - 1, order - 1]:
+            raise Singular
+        common = den.gcd(a.den)
+        solution = PolyMatrix([row[order:] for row in reduced.rows], b.shape[1], ring)
+        return Matrix(solution * (a.den / common), den / common * b.den)
+
+    def inverse(self) -> "Matrix":
+        if not self.is_diagonal():
+            return self.solve(Matrix.identity(self.shape[0]))
+        if not all(self.diagonal):
+            raise Singular
+        return Matrix.diag([1 / entry for entry in self.diagonal])
+
+    def det(self) -> Scalar:
+        order = self.shape[0]
+        if self.ring is None:
+            return fmpq(self.num.det(), self.den**order)
+        _, den, rank = self.num.rref()
+        return simplified(ratio(den, self.den**order, self.ring)) if rank == order else ZERO
+
+    def dependencies(self) -> dict[int, dict[int, Scalar]]:
+        """Each row that is a combination of earlier rows, with the non-zero weights of that combination."""
+        height = self.shape[0]
+        # Full rank modulo a prime proves full rank, and is far cheaper than elimination.
+        if not height or (self.ring is None and nmod_mat(self.num, _PRIME).rank() == height):
+            return {}
+        num, den, rank = self.T.num.rref()
+        reduced = Matrix(num, den)
+        kept: list[int] = []
+        found = {}
+        for row in range(height):
+            if len(kept) < rank and num[len(kept), row]:
+                kept.append(row)
+            else:
+                found[row] = {earlier: weight for k, earlier in enumerate(kept) if (weight := reduced[k, row])}
+        return found
+
+
+def _lcm(a: Any, b: Any, ring: Ring | None) -> Any:
+    if ring and isinstance(a, Poly) and ring.cost(len(a), len(b)) > limits.TERMS and a != b:
+        raise TooLarge(ring.generators)
+    return a * (b / a.gcd(b))

@@ -1,0 +1,99 @@
+"""The signs of polynomials in one parameter, everywhere on the real line, from their isolated roots."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from flint import ctx, fmpq, fmpz, fmpz_poly
+
+from exactproj.algebra.functions import call, simplified
+from exactproj.algebra.scalar import Ratio, Scalar, generators, require_nothing
+from exactproj.algebra.signs import Signs
+
+_DEGREE = 64
+_X = fmpz_poly([0, 1])
+
+
+class Interval(NamedTuple):
+    """An interval with some points left out. A bound is a value and whether it belongs; None is no bound."""
+
+    low: tuple[Scalar, bool] | None
+    high: tuple[Scalar, bool] | None
+    holes: list[Scalar]
+
+
+def is_univariate(value: Scalar) -> bool:
+    if not isinstance(value, Ratio) or not value.den.is_constant() or value.num.total_degree() > _DEGREE:
+        return False
+    return [generator.atom for generator in generators(value)] == [None]
+
+
+class RealLine:
+    """Cell 2k + 1 is the k-th root, and the even cells are the gaps around the roots.
+
+    `cells` holds those in which the parameter has one of its `assumed` signs.
+    """
+
+    def __init__(self, values: Sequence[Scalar], assumed: Signs) -> None:
+        self._factored = [poly.factor() for poly in (*map(_dense, values), _X)]
+        distinct = {str(factor): factor for _, factors in self._factored for factor, _ in factors}
+        self._roots = _ordered_roots(list(distinct.values()))
+        self.cells = [cell for cell in range(2 * len(self._roots) + 1) if self._sign(-1, cell) in assumed]
+
+    def signs_of(self, index: int) -> Signs:
+        return frozenset(self._sign(index, cell) for cell in self.cells)
+
+    def where(self, index: int, signs: Signs) -> set[int]:
+        return {cell for cell in self.cells if self._sign(index, cell) in signs}
+
+    def _sign(self, index: int, cell: int) -> int:
+        content, factors = self._factored[index]
+        result = 1 if content > 0 else -1
+        for factor, k in factors:
+            if cell % 2 and self._roots[cell // 2] == factor:
+                return 0
+            # An irreducible factor is positive far to the right and changes sign at each of its roots.
+            result *= -1 if k * self._roots[(cell + 1) // 2 :].count(factor) % 2 else 1
+        return result
+
+    def interval(self, cells: set[int]) -> Interval | None:
+        """These cells as an interval, if they are one and its ends can be written with square roots."""
+        first, last = min(cells), max(cells)
+        missing = set(range(first, last)) - cells
+        ends = {"low": (first - 1) // 2, "high": last // 2}
+        ends = {end: k for end, k in ends.items() if 0 <= k < len(self._roots)}
+        holes = sorted(cell // 2 for cell in missing)
+        if any(cell % 2 == 0 for cell in missing) or any(self._roots[k].degree() > 2 for k in (*ends.values(), *holes)):
+            return None
+        low, high = (
+            (self._root(ends[end]), cell % 2 == 1) if end in ends else None
+            for end, cell in (("low", first), ("high", last))
+        )
+        return Interval(low, high, [self._root(k) for k in holes])
+
+    def _root(self, k: int) -> Scalar:
+        factor = self._roots[k]
+        if factor.degree() == 1:
+            return fmpq(-factor[0], factor[1])
+        c, b, a = (fmpq(coefficient) for coefficient in factor.coeffs())
+        root = call("sqrt", b * b - 4 * a * c, require_nothing)
+        return simplified(((root if factor in self._roots[:k] else -root) - b) / (2 * a))
+
+
+def _dense(value: Any) -> fmpz_poly:
+    coefficients = [fmpz(0)] * (int(value.num.total_degree()) + 1)
+    for powers, coefficient in value.num.terms():
+        coefficients[sum(powers)] = coefficient
+    return fmpz_poly(coefficients)
+
+
+def _ordered_roots(factors: list[Any]) -> list[fmpz_poly]:
+    """The factor that each real root belongs to, from left to right. The enclosures are rigorous and disjoint."""
+    precision = 64
+    while True:
+        with ctx.workprec(precision):
+            roots = [(z.real, factor) for factor in factors for z, _ in factor.complex_roots() if z.imag == 0]
+            roots.sort(key=lambda root: root[0].mid())
+            if all(left < right for (left, _), (right, _) in pairwise(roots)):
+                return [factor for _, factor in roots]
+        precision *= 4

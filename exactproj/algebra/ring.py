@@ -1,0 +1,101 @@
+"""Polynomial rings over named generators. Values from different rings meet in the ring that holds both."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from flint import fmpz, fmpz_mpoly, fmpz_mpoly_ctx
+
+from exactproj import limits
+from exactproj.algebra.signs import ANY, Signs
+from exactproj.errors import ProblemError, listed
+
+Poly = fmpz_mpoly
+
+
+class Generator(NamedTuple):
+    """A real parameter or, when `atom` is a SymPy expression, an irrational such as sqrt(2) or cos(t)."""
+
+    name: str
+    signs: Signs = ANY
+    atom: Any = None
+
+    @property
+    def parameters(self) -> set[str]:
+        return {self.name} if self.atom is None else {symbol.name for symbol in self.atom.free_symbols}
+
+
+class Ring:
+    def __init__(self, generators: frozenset[Generator]) -> None:
+        if len(generators) > limits.SYMBOLS:
+            raise ProblemError(f"there are more than {limits.SYMBOLS} symbols. Give some of them values.")
+        self.generators = tuple(sorted(generators, key=_natural_order))
+        self.members = generators
+        self.has_atoms = any(generator.atom is not None for generator in generators)
+        self._index = {generator: i for i, generator in enumerate(self.generators)}
+        # FLINT takes only ASCII names. Placeholders also let str.format put the real ones into its output.
+        self.context = fmpz_mpoly_ctx.get(tuple(f"{{{i}}}" for i in range(len(generators))), "deglex")
+
+    def __or__(self, other: "Ring") -> "Ring":
+        return self if other is self else ring_of(self.members | other.members)
+
+    def lift(self, value: Poly | fmpz | int, source: "Ring | None" = None) -> Poly:
+        """An integer, or a polynomial of the smaller ring `source`, as a member of this ring."""
+        if not isinstance(value, Poly):
+            return self.context.constant(value)
+        if source is None or source is self:
+            return value
+        places: dict[str | int, str | int] = {i: self._index[g] for i, g in enumerate(source.generators)}
+        return value.project_to_context(self.context, mapping=places)
+
+    def used(self, *polys: Poly) -> list[Generator]:
+        degrees = zip(*(poly.degrees() for poly in polys))
+        return [generator for generator, column in zip(self.generators, degrees) if max(column) > 0]
+
+    def terms(self, poly: Poly) -> list[tuple[fmpz, list[tuple[Generator, int]]]]:
+        """Each term as its coefficient and its powers of generators."""
+        return [
+            (coefficient, [(generator, int(k)) for generator, k in zip(self.generators, powers) if k])
+            for powers, coefficient in zip(poly.monoms(), poly.coeffs())
+        ]
+
+    def text(self, poly: Poly) -> str:
+        return str(poly).replace("^", "**").format(*(generator.name for generator in self.generators))
+
+    def cost(self, left: int, right: int) -> int:
+        """The work of multiplying polynomials with these numbers of terms, in the units of `limits.WORK`."""
+        if len(self.generators) == 1:
+            return min(left * right, 40 * (left + right))  # FLINT multiplies dense polynomials in near-linear time
+        return left * right * (1 + len(self.generators) // 16)
+
+
+@lru_cache(maxsize=4096)
+def ring_of(generators: frozenset[Generator]) -> Ring:
+    return Ring(generators)
+
+
+class TooLarge(ProblemError):
+    """A symbolic computation would exceed its budget."""
+
+    def __init__(self, generators: Iterable[Generator]) -> None:
+        generators = list(generators)
+        names = sorted({name for generator in generators for name in generator.parameters}, key=natural_key)
+        advice = (
+            f"Give values to some of {listed(names)} (--set {names[0]}=1 on the command line)."
+            if names
+            else f"Replace some of {listed(generator.name for generator in generators)} by fractions."
+        )
+        super().__init__(f"the symbolic result would have too many terms. {advice}")
+
+
+def natural_key(name: str) -> list[tuple[int, str]]:
+    """Sorts x2 before x10."""
+    return [(len(part), part) if i % 2 else (0, part) for i, part in enumerate(re.split("([0-9]+)", name))]
+
+
+@lru_cache(maxsize=4096)
+def _natural_order(generator: Generator) -> tuple[int, list[tuple[int, str]], list[int]]:
+    # Constants, parameters, then functions, as in 2·√3·a·cos t.
+    kind = 1 if generator.atom is None else 2 if generator.parameters else 0
+    return kind, natural_key(generator.name), sorted(generator.signs)

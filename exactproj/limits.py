@@ -1,0 +1,16 @@
+"""The stated limits. FLINT cannot be interrupted and aborts when memory runs out, so they are checked beforehand."""
+
+DIMENSION = 2_000
+RESTRICTIONS = 4_000
+DIGITS = 10_000
+EXPONENT = 1_000
+NESTING = 100
+SAMPLE_SIZE = 10**18
+SAMPLE_CELLS = 20_000_000
+EXERCISES = 1_000
+
+SYMBOLS = 500
+TERMS = 400_000  # in one symbolic matrix
+WORK = 60_000_000  # products of terms in one symbolic operation, weighted by their size in machine words
+FUNCTION_NESTING = 4
+FUNCTION_DIGITS = 300  # in a number under a root or inside a function
