@@ -1,0 +1,1 @@
+"""From a solved problem to the content of a document. Knows no output format."""

@@ -1,0 +1,1 @@
+"""Mathematics and prose as data, free of any output format."""

@@ -1,0 +1,126 @@
+"""What a document is made of. Prose is runs of text and expressions, so each format escapes it in one place."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeAlias
+
+from exactproj.notation.expressions import Expr, Node
+
+
+class Claim(Enum):
+    """What an equation asserts. The tests evaluate every printed equation accordingly."""
+
+    IDENTITY = "holds for every μ and λ"
+    FEASIBLE = "holds for every μ that meets the restriction"
+    SOLUTION = "holds at μ̂_c and its λ"
+    DEFINITION = "gives its left side a meaning, or is quoted and not asserted"
+
+
+@dataclass(frozen=True)
+class Equation(Node):
+    """A chain of relations: `links` pairs each relation with the member that follows it."""
+
+    first: Expr
+    links: tuple[tuple[str, Expr], ...]
+    claim: Claim = Claim.IDENTITY
+    is_ticked: bool = False
+
+    def then(self, relation: str, member: Expr) -> "Equation":
+        """The chain with one more member, unless that would only repeat the last."""
+        if relation == "=" and self.links and self.links[-1] == (relation, member):
+            return self
+        return Equation(self.first, (*self.links, (relation, member)), self.claim, self.is_ticked)
+
+    def extended(self, links: Iterable[tuple[str, Expr]]) -> "Equation":
+        result = self
+        for relation, member in links:
+            result = result.then(relation, member)
+        return result
+
+
+def equal(first: Expr, *members: Expr, claim: Claim = Claim.IDENTITY, is_ticked: bool = False) -> Equation:
+    return Equation(first, (), claim, is_ticked).extended(("=", member) for member in members)
+
+
+def quoted(first: Expr, *members: Expr) -> Equation:
+    return equal(first, *members, claim=Claim.DEFINITION)
+
+
+@dataclass(frozen=True)
+class Strong(Node):
+    text: str
+
+
+Run: TypeAlias = str | Strong | Expr | Equation
+
+
+@dataclass(frozen=True)
+class Heading(Node):
+    text: str
+    level: int = 2  # 1 is a part of a long document, such as one exercise; 2 is a step
+
+
+@dataclass(frozen=True)
+class Paragraph(Node):
+    runs: tuple[Run, ...]
+
+    def __add__(self, other: "Paragraph") -> "Paragraph":
+        return Paragraph((*self.runs, *(" ",) * bool(self.runs and other.runs), *other.runs))
+
+
+@dataclass(frozen=True)
+class Display(Node):
+    """Equations on lines of their own: aligned one under another or, where they fit, side by side."""
+
+    equations: tuple[Equation, ...]
+    is_abreast: bool = False
+
+
+@dataclass(frozen=True)
+class Items(Node):
+    items: tuple[Paragraph, ...]
+
+
+@dataclass(frozen=True)
+class Picture(Node):
+    draw: Callable[[str], bytes]  # from a format: "svg", "pdf" or "png"
+    caption: Paragraph
+
+
+@dataclass(frozen=True)
+class PageBreak(Node):
+    pass
+
+
+Block: TypeAlias = Heading | Paragraph | Display | Items | Picture | PageBreak
+
+
+@dataclass(frozen=True)
+class Content(Node):
+    title: str
+    blocks: tuple[Block, ...]
+
+
+def say(template: str, *values: Run | Paragraph | int) -> Paragraph:
+    """Prose with a value at each {}. Users' text must come as a value, never in the template."""
+    pieces = template.split("{}")
+    runs: list[Run] = [pieces[0]]
+    for value, piece in zip(values, pieces[1:], strict=True):
+        runs += value.runs if isinstance(value, Paragraph) else [str(value) if isinstance(value, int) else value]
+        runs.append(piece)
+    return Paragraph(tuple(run for run in runs if run != ""))
+
+
+def series(values: Iterable[Run | Paragraph]) -> Paragraph:
+    """a, b and c."""
+    items = list(values)
+    return say(" and ".join(filter(None, [", ".join(["{}"] * (len(items) - 1)), "{}" * bool(items)])), *items)
+
+
+def show(*equations: Equation) -> Display:
+    return Display(equations)
+
+
+def abreast(*equations: Equation) -> Display:
+    return Display(equations, is_abreast=True)

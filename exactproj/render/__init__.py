@@ -1,0 +1,1 @@
+"""Documents as text, LaTeX, Markdown, HTML and PDF. Knows no statistics."""

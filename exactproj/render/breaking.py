@@ -1,0 +1,181 @@
+"""Fitting displayed equations to a width, in any format. Nothing is ever shortened.
+
+A chain breaks at its relations, then at + and −, then between factors. What is still too wide is taken apart:
+a fraction is set with a slash, a matrix is listed row by row, and a long number runs on over several lines.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from exactproj.notation.blocks import Display, Equation
+from exactproj.render import boxes
+from exactproj.render.boxes import BESIDE, COMMA, DOT, GAP, QUAD, SLASH, Box, Fenced, Glyph, Row, Script, joined, row
+from exactproj.render.compose import compose, compose_links
+
+_NEW_ROW = Glyph(";", "comma")
+_CHUNK = 5  # characters of a number or name that stay together
+
+
+class Line(NamedTuple):
+    """Lines of one display are aligned where `left` meets `right`."""
+
+    left: Box
+    right: Box
+
+
+class Page:
+    def __init__(self, width: float, measure: Callable[[Box], float], stacked: bool) -> None:
+        self.width, self.measure, self.stacked = width, measure, stacked
+        self._ran_on: set[str] = set()
+
+    @property
+    def note(self) -> str:
+        """What the reader needs to know about the displays laid out so far."""
+        notes = {
+            "digits": "A number too long for one line runs on in the next.",
+            "table": "A matrix too wide for the page is listed row by row, with a semicolon after each row.",
+        }
+        return " ".join(note for kind, note in notes.items() if kind in self._ran_on)
+
+    def lines(self, display: Display) -> list[Line]:
+        chains = [self._chain(equation) for equation in display.equations]
+        if display.is_abreast:
+            wholes = [row([first, *links]) for first, links in chains]
+            widths = list(map(self.measure, wholes))
+            if max(widths) <= self.width:
+                return self._abreast(wholes, widths)
+        margin = max(self.measure(first) for first, _ in chains)
+        if margin <= 0.4 * self.width:
+            return [
+                Line(Row([]) if i else first, line)
+                for first, links in chains
+                for i, line in enumerate(self.flow(links, self.width - margin))
+            ]
+        indent = self.measure(QUAD)
+        return [
+            Line(Row([]), row([QUAD, line]) if i else line)
+            for first, links in chains
+            for i, line in enumerate(self.flow([first, *links], self.width - indent))
+        ]
+
+    def inline(self, box: Box, share: float = 0.6) -> list[Box]:
+        """Mathematics within prose, in pieces no wider than this share of a line."""
+        pieces = self.flow([box], share * self.width)
+        return [
+            row(piece.items[1:]) if isinstance(piece, Row) and piece.items[0] is QUAD else piece for piece in pieces
+        ]
+
+    def _chain(self, equation: Equation) -> tuple[Box, list[Box]]:
+        links = compose_links(equation, self.stacked)
+        # Working with an oversized matrix in it helps nobody, and the chain is as true without it.
+        kept = [
+            link
+            for (relation, _), link in zip(equation.links[:-1], links)
+            if relation != "=" or not self._has_wide_table(link)
+        ]
+        return compose(equation.first, self.stacked), kept + links[-1:]
+
+    def _has_wide_table(self, link: Box) -> bool:
+        items = link.items if isinstance(link, Row) else []
+        return any(isinstance(item, boxes.Table) and self.measure(item) > 0.8 * self.width for item in items)
+
+    def _abreast(self, wholes: list[Box], widths: list[float]) -> list[Line]:
+        gap = self.measure(row([COMMA, GAP]))
+        groups: list[list[Box]] = []
+        used = self.width
+        for whole, width in zip(wholes, widths):
+            if used + gap + width > self.width:
+                groups.append([])
+                used = -gap
+            groups[-1].append(whole)
+            used += gap + width
+        return [Line(Row([]), joined(group, COMMA, GAP)) for group in groups]
+
+    def flow(self, parts: list[Box], room: float) -> list[Box]:
+        """The parts in order, on as few lines as keep each part whole where it can be."""
+        lines: list[list[Box]] = [[]]
+        indent = self.measure(QUAD)
+        used = 0.0
+        has_substance = False
+        pending = parts[::-1]
+        while pending:
+            box = pending.pop()
+            width = self.measure(box)
+            # Closing marks may use the last of the room, so that they seldom start a line.
+            limit = room if _first(box).kind in ("close", "comma") or not pending else room - indent
+            if has_substance and (used + width > limit or lines[-1][-1] is _NEW_ROW):
+                box = _opening_a_line(box)
+                lines.append([] if _first(box).kind == "relation" else [QUAD])
+                used, width, has_substance = indent * len(lines[-1]), self.measure(box), False
+            if used + width > room and (pieces := self._pieces(box)):
+                pending += reversed(pieces)
+                continue
+            _append(lines[-1], box)
+            used += width
+            has_substance |= not isinstance(box, Glyph) or box.kind in ("letter", "digits", "word") or used > room / 2
+        return [row(line) for line in lines]
+
+    def _pieces(self, box: Box) -> list[Box]:
+        """One step towards smaller boxes. Empty if there is none."""
+        match box:
+            case Row(items):
+                return _chunks(items)
+            case Fenced(inner, brackets):
+                return [Glyph(brackets[0], "open"), inner, Glyph(brackets[1], "close")]
+            case boxes.Fraction(top, bottom):
+                return [_enclosed(top), row([SLASH, _enclosed(bottom)])]
+            case boxes.Root(inner):
+                return [Glyph("sqrt", "upright"), Fenced(inner)]
+            case Script(base, below, above) if above and self.measure(above) > self.width / 4:
+                return [Script(base, below) if below else base, Glyph("^", "symbol"), Fenced(above)]
+            case Script(base, below, above) if pieces := self._pieces(base):
+                return [*pieces[:-1], Script(pieces[-1], below, above)]
+            case boxes.Table(rows) if len(rows[0]) == 1:
+                return [Script(Fenced(joined((cells[0] for cells in rows), COMMA)), None, boxes.TRANSPOSE)]
+            case boxes.Table(rows):
+                self._ran_on.add("table")
+                listing = [part for cells in rows for part in (joined(cells, COMMA), _NEW_ROW)]
+                return [Glyph("[", "open"), *listing[:-1], Glyph("]", "close")]
+            case Glyph(text, "digits" | "word" as kind) if len(text) > _CHUNK:
+                self._ran_on.add(kind)
+                return [Glyph(text[i : i + _CHUNK], kind) for i in range(0, len(text), _CHUNK)]
+        return []
+
+
+def _chunks(items: list[Box]) -> list[Box]:
+    """A row split at its best kind of break. An operator goes with what follows it, and a comma with what precedes."""
+    kinds = [item.kind if isinstance(item, Glyph) else "" for item in items]
+    for kind in ("relation", "comma", "plus", "times"):
+        cuts = [i + (kind == "comma") for i, other in enumerate(kinds) if other == kind]
+        if cuts := [cut for cut in cuts if 0 < cut < len(items)]:
+            # A fraction that comes to be set with a slash needs a dot before the next factor.
+            items = [
+                DOT if item == BESIDE and i and isinstance(items[i - 1], boxes.Fraction) and kind == "times" else item
+                for i, item in enumerate(items)
+            ]
+            return [row(items[start:end]) for start, end in zip([0, *cuts], [*cuts, len(items)])]
+    return items
+
+
+def _enclosed(box: Box) -> Box:
+    return box if isinstance(box, Glyph | Fenced) else Fenced(box)
+
+
+def _first(box: Box) -> Glyph:
+    head = box.items[0] if isinstance(box, Row) and box.items else box
+    return head if isinstance(head, Glyph) else Glyph("", "symbol")
+
+
+def _opening_a_line(box: Box) -> Box:
+    """Factors side by side need a visible sign once a line break comes between them."""
+    if _first(box) != BESIDE:
+        return box
+    return row([DOT, *(box.items[1:] if isinstance(box, Row) else [])])
+
+
+def _append(line: list[Box], box: Box) -> None:
+    last = line[-1] if line else None
+    if isinstance(box, Glyph) and isinstance(last, Glyph) and box.kind == last.kind and box.kind in ("digits", "word"):
+        line[-1] = Glyph(last.text + box.text, box.kind)
+    else:
+        line.append(box)

@@ -1,0 +1,183 @@
+"""From expressions to boxes: the one place that decides brackets and multiplication dots."""
+
+from exactproj.letters import SPELLED
+from exactproj.notation.blocks import Equation
+from exactproj.notation.expressions import (
+    Call,
+    Dots,
+    Expr,
+    Gradient,
+    Grid,
+    Group,
+    Name,
+    Number,
+    Over,
+    Power,
+    Product,
+    Quotient,
+    Sum,
+    Transpose,
+)
+from exactproj.render import boxes
+from exactproj.render.boxes import BESIDE, COMMA, DOT, SLASH, THIN, Box, Fenced, Glyph, Script, joined, row
+
+_SLASHED_DIGITS = 14  # in a matrix, a fraction with no more digits is set as 7/4
+_BARE_ARGUMENT = {"det", "adj", "log", "sin", "cos", "tan"}
+
+
+def compose(expr: Expr, stacked: bool) -> Box:
+    """`stacked` sets fractions with a bar, and otherwise with a slash."""
+    match expr:
+        case Name(base, subscript, accent):
+            glyph = Glyph(base, "letter" if len(base) == 1 and base.isalpha() and _is_math_letter(base) else "word")
+            name = boxes.Accent(glyph, accent) if accent else glyph
+            return Script(name, _subscript(subscript)) if subscript else name
+        case Number(digits):
+            return Glyph(digits, "digits")
+        case Dots(direction):
+            return Glyph(direction, "symbol")
+        case Grid(rows, bar):
+            return boxes.Table(
+                [[compose(e, stacked and not _is_short_fraction(e)) for e in cells] for cells in rows], bar
+            )
+        case Sum(terms):
+            return _sum(terms, stacked)
+        case Product(factors):
+            return _product(factors, stacked)
+        case Quotient(top, bottom):
+            if stacked:
+                return boxes.Fraction(compose(top, stacked), compose(bottom, stacked))
+            above = _bracketed(top, stacked, _is_many_terms(top) or isinstance(top, Quotient))
+            return row([above, SLASH, _bracketed(bottom, stacked, isinstance(bottom, Sum | Product | Quotient))])
+        case Power(base, exponent):
+            return _raised(base, compose(exponent, False), stacked)
+        case Transpose(base):
+            return _raised(base, boxes.TRANSPOSE, stacked)
+        case Group(inner):
+            return Fenced(compose(inner, stacked))
+        case Call(function, arguments):
+            return _call(function, arguments, stacked)
+        case Over(operator, count, body):
+            operand = _bracketed(body, stacked, isinstance(body, Sum))
+            return row([boxes.BigOperator(operator, compose(count, False)), operand])
+        case Gradient(variable, body):
+            nabla = Script(Glyph("∇", "symbol"), compose(variable, False))
+            return row([nabla, THIN, _bracketed(body, stacked, not isinstance(body, Name | Call))])
+    raise TypeError(expr)
+
+
+def compose_links(equation: Equation, stacked: bool) -> list[Box]:
+    """Each relation with the member that follows it."""
+    links = [row([Glyph(relation, "relation"), compose(member, stacked)]) for relation, member in equation.links]
+    if equation.is_ticked:
+        links[-1] = row([links[-1], boxes.QUAD, Glyph("✓", "symbol")])
+    return links
+
+
+def compose_inline(math: Expr | Equation) -> Box:
+    if isinstance(math, Expr):
+        return compose(math, False)
+    return row([compose(math.first, False), *compose_links(math, False)])
+
+
+def _is_math_letter(letter: str) -> bool:
+    return letter.isascii() or letter in SPELLED or letter == "ℓ"
+
+
+def _subscript(text: str) -> Box:
+    if text.replace(",", "").isdigit():
+        return Glyph(text, "digits")
+    return Glyph(text, "letter" if len(text) == 1 else "word")
+
+
+def _bracketed(expr: Expr, stacked: bool, is_needed: bool) -> Box:
+    return Fenced(compose(expr, stacked)) if is_needed else compose(expr, stacked)
+
+
+def _is_many_terms(expr: Expr) -> bool:
+    return isinstance(expr, Sum) and len(expr.terms) > 1
+
+
+def _is_short_fraction(expr: Expr) -> bool:
+    match expr:
+        case Sum(((_, term),)):
+            return _is_short_fraction(term)
+        case Quotient(Number(top), Number(bottom)):
+            return len(top) + len(bottom) <= _SLASHED_DIGITS
+    return False
+
+
+def _sum(terms: tuple[tuple[int, Expr], ...], stacked: bool) -> Box:
+    items: list[Box] = []
+    for i, (sign, term) in enumerate(terms):
+        if i or sign < 0:
+            items.append(Glyph("+" if sign > 0 else "−", "plus" if i else "sign"))
+        box = compose(term, stacked)
+        opens_with_minus = isinstance(box, boxes.Row) and box.items[0] == Glyph("−", "sign")
+        items.append(Fenced(box) if _is_many_terms(term) or (opens_with_minus and items) else box)
+    return row(items)
+
+
+def _product(factors: tuple[Expr, ...], stacked: bool) -> Box:
+    items: list[Box] = []
+    for i, factor in enumerate(factors):
+        following = factors[i + 1] if i + 1 < len(factors) else None
+        # 1/4 · (matrix) is clear, but n/2 x is not.
+        is_unclear = isinstance(factor, Quotient) and not stacked and not (i == 0 and isinstance(following, Grid))
+        is_open_ended = isinstance(factor, Over | Gradient) and following is not None
+        box = _bracketed(factor, stacked, isinstance(factor, Sum) or is_unclear or is_open_ended)
+        if i:
+            items += _between(factors[i - 1], items[-1], factor, box, stacked)
+        items.append(box)
+    return row(items)
+
+
+def _between(left: Expr, left_box: Box, right: Expr, right_box: Box, stacked: bool) -> list[Box]:
+    if _is_word(left) or (_is_word(right) and not _is_numeric(left)):
+        return [DOT]
+    if _is_numeric(right) or (isinstance(right, Quotient | Product) and not isinstance(right_box, Fenced)):
+        return [BESIDE if _is_fenced(left_box) and _is_fenced(right_box) else DOT]
+    if isinstance(left, Quotient) and isinstance(right, Grid) and not stacked:
+        return [DOT]
+    if (
+        isinstance(left, Call)
+        and isinstance(left.function, str)
+        and not isinstance(right, Call)
+        and left.function != "sqrt"
+    ):
+        return [DOT]
+    return [BESIDE, THIN] if _is_word(right) or (isinstance(right, Call) and right.function != "sqrt") else [BESIDE]
+
+
+def _is_fenced(box: Box) -> bool:
+    return isinstance(box.base if isinstance(box, Script) else box, Fenced)
+
+
+def _is_word(expr: Expr) -> bool:
+    base = expr.base if isinstance(expr, Power) else expr
+    return isinstance(base, Name) and len(base.base) > 1
+
+
+def _is_numeric(expr: Expr) -> bool:
+    match expr:
+        case Sum(((_, inner),)) | Power(inner) | Quotient(inner, Number()) | Product((inner, Power(Number()))):
+            return _is_numeric(inner)
+    return isinstance(expr, Number)
+
+
+def _raised(base: Expr, exponent: Box, stacked: bool) -> Box:
+    box = _bracketed(base, stacked, not isinstance(base, Name | Number | Grid | Group))
+    return Script(box.base, box.below, exponent) if isinstance(box, Script) else Script(box, None, exponent)
+
+
+def _call(function: str | Expr, arguments: tuple[Expr, ...], stacked: bool) -> Box:
+    inner = joined((compose(argument, stacked) for argument in arguments), COMMA)
+    if function == "sqrt":
+        return boxes.Root(inner)
+    if function == "Abs":
+        return Fenced(inner, "||")
+    if isinstance(function, Expr):
+        return row([compose(function, stacked), Fenced(inner)])
+    if function in _BARE_ARGUMENT and len(arguments) == 1 and isinstance(arguments[0], Name | Number | Grid):
+        return row([Glyph(function, "upright"), THIN, inner])
+    return row([Glyph(function, "upright"), Fenced(inner) if arguments else boxes.Row([])])

@@ -1,0 +1,101 @@
+"""The Document that users hold: one content, in every format."""
+
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from exactproj.files import StrPath, write_files
+from exactproj.letters import can_show_unicode
+from exactproj.notation.blocks import Content, Picture
+from exactproj.render.formats import format_of, suffix_of
+
+_FIGURE_BESIDE = {"text": "png", "latex": "pdf", "markdown": "png"}
+_DEFAULT_WIDTH = 80
+
+
+class Document:
+    """A derivation, a report or a sheet. `print` shows it as text, and Jupyter typesets it."""
+
+    def __init__(self, content: Content, inputs: Iterable[Path] = ()) -> None:
+        self.content = content
+        self._inputs = tuple(inputs)
+
+    def text(self, width: int = _DEFAULT_WIDTH, unicode: bool = True) -> str:
+        from exactproj.render.text import render_text
+
+        return render_text(self.content, width, unicode)
+
+    def latex(self, standalone: bool = False, figure: str = "figure.pdf") -> str:
+        """A fragment to \\input, or a whole document. `figure` is the file that a picture is to be found in."""
+        from exactproj.render.latex import render_latex
+
+        return render_latex(self.content, standalone, figure)
+
+    def markdown(self, figure: str | None = None) -> str:
+        """A picture is embedded, unless `figure` names the file that it is to be found in."""
+        from exactproj.render.html import data_uri
+        from exactproj.render.markdown import render_markdown
+
+        picture = self._picture
+        return render_markdown(self.content, figure or (data_uri(picture, "png") if picture else ""))
+
+    def html(self) -> str:
+        from exactproj.render.html import render_html
+
+        return render_html(self.content)
+
+    def pdf(self) -> bytes:
+        from exactproj.render.pdf import render_pdf
+
+        return render_pdf(self.content)
+
+    def save(self, path: StrPath, format: str | None = None, standalone: bool = True, unicode: bool = True) -> None:
+        """Write the format that the suffix names, with any picture beside it if it cannot be embedded."""
+        write_files(self.files(Path(path), format, standalone, unicode), self._inputs)
+
+    def files(
+        self, path: Path, format: str | None = None, standalone: bool = True, unicode: bool = True
+    ) -> dict[Path, bytes]:
+        """What `save` would write."""
+        format = format or format_of(path)
+        figure = self.figure_files(path, format)
+        name = next((beside.name for beside in figure), "")
+        return {path: self.encoded(format, standalone, name, unicode), **figure}
+
+    def figure_files(self, path: Path, format: str) -> dict[Path, bytes]:
+        picture, kind = self._picture, _FIGURE_BESIDE.get(format)
+        if picture is None or kind is None:
+            return {}
+        # Only characters that LaTeX and Markdown both take in a file's name, and distinct for distinct documents.
+        stem = re.sub(r"[^A-Za-z0-9_-]", lambda match: f"-{ord(match[0]):x}-", path.stem)
+        return {path.with_name(f"{stem}-figure.{kind}"): picture.draw(kind)}
+
+    def encoded(self, format: str, standalone: bool = True, figure: str = "", unicode: bool = True) -> bytes:
+        if suffix_of(format) == ".pdf":
+            return self.pdf()
+        writers = {
+            "text": lambda: self.text(unicode=unicode),
+            "latex": lambda: self.latex(standalone, figure),
+            "markdown": lambda: self.markdown(figure),
+            "html": self.html,
+        }
+        return writers[format]().encode(errors="replace")
+
+    @property
+    def _picture(self) -> Picture | None:
+        return next((block for block in self.content.blocks if isinstance(block, Picture)), None)
+
+    def __str__(self) -> str:
+        return self.text(unicode=can_show_unicode(sys.stdout)).rstrip("\n")
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_markdown_(self) -> str:
+        # A notebook has headings of its own, which these must not outrank.
+        return re.sub(r"^(#+) ", r"##\1 ", self.markdown(), flags=re.M)
+
+    def _repr_latex_(self) -> str | None:
+        """For notebooks exported through LaTeX, which could not find a picture's file."""
+        return None if self._picture else self.latex()

@@ -1,0 +1,157 @@
+"""LaTeX for plain pdflatex, as a fragment or a whole document."""
+
+import re
+import unicodedata
+
+from exactproj.notation.blocks import (
+    Block,
+    Content,
+    Display,
+    Heading,
+    Items,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Strong,
+    say,
+)
+from exactproj.render.boxes import row
+from exactproj.render.breaking import Page
+from exactproj.render.compose import compose_inline
+from exactproj.render.metrics import typeset_page
+from exactproj.render.texmath import SYMBOLS, TexMath
+
+# In ems. A fragment fits the standard classes at 10, 11 and 12 points.
+_FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 32, 46
+_LINES_IN_A_DISPLAY = 200  # amsmath reads a whole display into memory
+
+_PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern}
+\usepackage{amsmath,amssymb}
+\usepackage[margin=22mm]{geometry}
+"""
+_LOOK = r"""\setlength{\parindent}{0pt}
+\setlength{\parskip}{3pt}
+\makeatletter
+\renewcommand{\subsubsection}{\@startsection{subsubsection}{3}{0pt}{1ex plus 0.5ex}{-0.7em}{\normalfont\bfseries}}
+\makeatother
+
+\begin{document}
+\setlength{\abovedisplayskip}{5pt plus 2pt minus 2pt}
+\setlength{\belowdisplayskip}{5pt plus 2pt minus 2pt}
+\setlength{\belowdisplayshortskip}{5pt plus 2pt minus 2pt}
+"""
+_ESCAPES = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "|": r"\textbar{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "[": "{[}",
+    "]": "{]}",
+    "`": r"\textasciigrave{}",
+    '"': "''",
+    "«": "``",
+    "»": "''",
+    "„": ",,",
+}
+# What pdflatex can set in every font encoding, besides ASCII and letters with the common accents.
+_SETTABLE = "ßæÆøØœŒłŁı¡¿£¥€§©®°±²³¹µ¼½¾×÷–—‘’“”…"
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+
+
+def escape(text: str) -> str:
+    text = "".join(map(_character, unicodedata.normalize("NFC", text)))
+    return re.sub(r"-(?=-)", "-{}", text)
+
+
+def _character(character: str) -> str:
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    if not character.isprintable():
+        return " "
+    letter, *accents = list(unicodedata.normalize("NFD", character))
+    if character in _SETTABLE or (letter.isascii() and ord(character) < 0x180 and set(accents) <= set(_ACCENTS)):
+        return character
+    if character in SYMBOLS:
+        return f"${SYMBOLS[character]}$"
+    if "₀" <= character <= "₉":
+        return rf"\textsubscript{{{unicodedata.digit(character)}}}"
+    return f"{{[}}U+{ord(character):04X}{{]}}"
+
+
+def _prose(text: str) -> str:
+    """Escaped, with places to break inside any word that is too long for TeX to place."""
+    pieces = re.split(r"(\S{18,}|[^\x00-\u03ff]{3,})", text)
+    for i in range(1, len(pieces), 2):
+        step = 8 if pieces[i].isascii() else 2
+        pieces[i] = r"\allowbreak{}".join(escape(pieces[i][k : k + step]) for k in range(0, len(pieces[i]), step))
+    return "".join(piece if i % 2 else escape(piece) for i, piece in enumerate(pieces))
+
+
+_MATH = TexMath(lambda name: rf"\textit{{{escape(name)}}}", thin=r"\,")
+
+
+def render_latex(content: Content, standalone: bool, figure: str) -> str:
+    page = typeset_page(_DOCUMENT_WIDTH if standalone else _FRAGMENT_WIDTH)
+    body = rf"\section*{{\raggedright {_prose(content.title)}}}" + "\n" if content.title else ""
+    previous = None
+    for block in content.blocks:
+        # A display belongs to the paragraph around it, so no empty line comes between them.
+        is_attached = isinstance(block, Display) or (
+            isinstance(previous, Heading | Display) and isinstance(block, Paragraph)
+        )
+        body += "\n" * (not is_attached) + _block(block, page, figure) + "\n"
+        previous = block
+    if page.note:
+        body += "\n" + _paragraph(say(page.note), page) + "\n"
+    has_figure = any(isinstance(block, Picture) for block in content.blocks)
+    settings = "\\allowdisplaybreaks\\sloppy\n"
+    if standalone:
+        return _PREAMBLE + "\\usepackage{graphicx}\n" * has_figure + _LOOK + settings + f"\n{body}\n\\end{{document}}\n"
+    packages = "amsmath,amssymb" + ",graphicx" * has_figure
+    return f"% Needs \\usepackage{{{packages}}}\n\\begingroup{settings}\n{body}\n\\endgroup\n"
+
+
+def _block(block: Block, page: Page, figure: str) -> str:
+    match block:
+        case Heading(text, level):
+            return f"\\{'sub' * level}section*{{{_prose(text)}}}"
+        case Paragraph():
+            return _paragraph(block, page)
+        case Display():
+            return _display(block, page)
+        case Items(items):
+            return "\n".join(
+                [r"\begin{itemize}", *(rf"  \item {_paragraph(i, page)}" for i in items), r"\end{itemize}"]
+            )
+        case Picture(_, caption):
+            image = rf"\includegraphics[width=0.7\linewidth]{{{figure}}}"
+            return "\n".join(
+                [r"\begin{center}", rf"  {image}\\*", rf"  \small {_paragraph(caption, page)}", r"\end{center}"]
+            )
+        case PageBreak():
+            return r"\newpage"
+
+
+def _paragraph(paragraph: Paragraph, page: Page) -> str:
+    parts = []
+    for run in paragraph.runs:
+        if isinstance(run, str):
+            parts.append(_prose(run))
+        elif isinstance(run, Strong):
+            parts.append(rf"\textbf{{{_prose(run.text)}}}")
+        else:
+            parts.append(r"\allowbreak ".join(f"${_MATH.spell(piece)}$" for piece in page.inline(compose_inline(run))))
+    return "".join(parts)
+
+
+def _display(display: Display, page: Page) -> str:
+    lines = page.lines(display)
+    if len(lines) == 1:
+        return f"\\[\n  {_MATH.spell(row(lines[0]))}\n\\]"
+    groups = (lines[i : i + _LINES_IN_A_DISPLAY] for i in range(0, len(lines), _LINES_IN_A_DISPLAY))
+    return "\n".join(f"\\begin{{align*}}\n{_MATH.aligned(group)}\n\\end{{align*}}" for group in groups)

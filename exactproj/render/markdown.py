@@ -1,0 +1,83 @@
+"""Markdown with dollar mathematics, kept to what GitHub, Quarto and Jupyter all read alike."""
+
+import re
+
+from exactproj.notation.blocks import (
+    Block,
+    Content,
+    Display,
+    Heading,
+    Items,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Strong,
+    say,
+)
+from exactproj.render.boxes import row
+from exactproj.render.breaking import Page
+from exactproj.render.compose import compose_inline
+from exactproj.render.metrics import typeset_page
+from exactproj.render.texmath import TexMath
+from exactproj.render.text import plain_text
+
+_WIDTH = 38
+# MathJax reads no escapes inside \text, so these characters of a name are set as mathematics between its words.
+_IN_MATH = {character: "\\" + character for character in "#$%&_{}"}
+_IN_MATH |= {"\\": r"\backslash ", "~": r"\sim ", "^": r"\wedge ", "<": " < ", ">": " > ", "`": "'", "*": r"\ast "}
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>&#36;</span>"}
+
+
+def _word(name: str) -> str:
+    pieces = re.split(f"([{re.escape(''.join(_IN_MATH))}])", name)
+    return "{" + "".join(_IN_MATH.get(piece) or rf"\textit{{{piece}}}" for piece in pieces if piece) + "}"
+
+
+_MATH = TexMath(_word, thin=r"\thinspace ")
+
+
+def escape(text: str) -> str:
+    text = "".join(character if character.isprintable() else " " for character in text)
+    return re.sub(r"[\\`*_{}\[\]#|~^@<>&$]|:(?=\S)|(?<=www)\.", lambda m: _ENTITIES.get(m[0], "\\" + m[0]), text)
+
+
+def render_markdown(content: Content, figure: str) -> str:
+    page = typeset_page(_WIDTH)
+    depth = any(isinstance(block, Heading) and block.level == 1 for block in content.blocks)
+    parts = [f"# {escape(content.title)}"] if content.title else []
+    parts += [_block(block, page, figure, depth) for block in content.blocks]
+    return "\n\n".join(parts + [_paragraph(say(page.note))] * bool(page.note)) + "\n"
+
+
+def _block(block: Block, page: Page, figure: str, depth: int) -> str:
+    match block:
+        case Heading(text, level):
+            return f"{'#' * (level + depth)} {escape(text)}"
+        case Paragraph():
+            return _paragraph(block)
+        case Display():
+            lines = page.lines(block)
+            if len(lines) == 1:
+                return f"$$\n{_MATH.spell(row(lines[0]))}\n$$"
+            return f"$$\n\\begin{{aligned}}\n{_MATH.aligned(lines)}\n\\end{{aligned}}\n$$"
+        case Items(items):
+            return "\n".join(f"- {_paragraph(item)}" for item in items)
+        case Picture(_, caption):
+            return f"![The projection]({figure})\\\n{_paragraph(caption)}"
+        case PageBreak():
+            return "---"
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    parts = []
+    for run in paragraph.runs:
+        if isinstance(run, str):
+            parts.append(escape(run))
+        elif isinstance(run, Strong):
+            parts.append(f"**{escape(run.text)}**")
+        else:
+            tex = _MATH.spell(compose_inline(run))
+            # GitHub reads Markdown inside inline mathematics, so a formula with an escape in it is set as text.
+            is_safe = not re.search(r"\\[^A-Za-z]|[\[\]]|[^A-Za-z0-9]_", tex)
+            parts.append(f"${tex}$" if is_safe else escape(plain_text(say("{}", run))))
+    return "".join(parts)

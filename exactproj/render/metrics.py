@@ -1,0 +1,49 @@
+"""Widths of boxes on a typeset page, in ems: upper bounds for Computer Modern at 10 to 12 points."""
+
+from exactproj.render.boxes import Accent, BigOperator, Box, Fenced, Fraction, Glyph, Root, Row, Script, Table, is_tall
+from exactproj.render.breaking import Page
+
+_FIXED = {"relation": 1.34, "plus": 1.23, "sign": 0.78, "comma": 0.45, "open": 0.39, "close": 0.39, "symbol": 1.35}
+_OPERATORS = {"": 0.0, "·": 0.73, "/": 0.5, "thin": 0.17, "quad": 1.0, "gap": 2.0}
+_SCRIPT = 0.82
+
+
+def typeset_page(width: float) -> Page:
+    return Page(width, ems, stacked=True)
+
+
+def ems(box: Box | None) -> float:
+    match box:
+        case Glyph(text, "digits"):
+            return 0.5 * len(text)
+        case Glyph(text, "letter" | "word" | "upright"):
+            return sum(map(_character, text)) + 0.05
+        case Glyph(text, "times" | "space"):
+            return _OPERATORS[text]
+        case Glyph(_, kind):
+            return _FIXED[kind]
+        case Row(items):
+            return sum(map(ems, items))
+        case Accent(base):
+            return ems(base)
+        case Script(base, below, above):
+            return ems(base) + _SCRIPT * max(ems(below), ems(above)) + 0.05
+        case Fenced(inner):
+            return ems(inner) + (2.1 if is_tall(inner) else 0.78)
+        case Fraction(top, bottom):
+            return max(ems(top), ems(bottom)) + 0.42
+        case Root(inner):
+            return ems(inner) + 1.06
+        case Table(rows, bar):
+            return sum(max(map(ems, column)) + 1 for column in zip(*rows)) + (2.2 if bar or len(rows[0]) > 10 else 1.1)
+        case BigOperator(_, count):
+            return max(1.45, _SCRIPT * ems(count)) + 0.34
+    return 0.0
+
+
+def _character(character: str) -> float:
+    if character in "MWmw@%&ÆŒæœ…—" or ord(character) in range(0x391, 0x3AA):
+        return 1.08 if character != "Σ" else 0.73
+    if ord(character) > 0x17F and not (0x3B1 <= ord(character) <= 0x3C9 or character == "ℓ"):
+        return 5.3  # pdflatex gets its code point in brackets
+    return 0.9 if character.isupper() or not character.isalnum() else 0.62

@@ -1,0 +1,134 @@
+"""PDF with no TeX installed, through Typst. Users' text enters its source only inside string literals."""
+
+import re
+
+from exactproj import extras
+from exactproj.notation.blocks import (
+    Block,
+    Content,
+    Display,
+    Heading,
+    Items,
+    PageBreak,
+    Paragraph,
+    Picture,
+    Strong,
+    say,
+)
+from exactproj.render import boxes
+from exactproj.render.boxes import Box, Glyph, is_tall
+from exactproj.render.breaking import Page
+from exactproj.render.compose import compose_inline
+from exactproj.render.metrics import typeset_page
+
+_WIDTH = 45
+_LOOK = """#set page(paper: "a4", margin: 22mm, numbering: "1")
+#set text(font: "New Computer Modern", size: 10pt, lang: "en")
+#set par(justify: true, spacing: 0.8em, leading: 0.58em)
+#set math.mat(column-gap: 0.9em, row-gap: 0.35em)
+#show math.equation: set block(breakable: true, spacing: 0.95em)
+#show heading: set par(justify: false)
+#show heading.where(level: 1): set block(below: 1em)
+#show heading.where(level: 2): set block(above: 1.6em, below: 0.9em)
+#show heading.where(level: 3): it => block(above: 1.2em, below: 0.7em, sticky: true, it.body)
+"""
+_MARKS = {"bar": "macron", "hat": "hat", "tilde": "tilde"}
+_SPACES = {"thin": "thin", "quad": "quad", "gap": "wide"}
+_NAMED = {"/": r"\/", "·": "dot.op", "^": "and", "⋯": "dots.h.c", "⋮": "dots.v", "⋱": "dots.down"}
+
+
+def render_pdf(content: Content) -> bytes:
+    extras.require("pdf")
+    import typst
+
+    return typst.compile(typst_source(content).encode(), format="pdf")
+
+
+def typst_source(content: Content) -> str:
+    page = typeset_page(_WIDTH)
+    parts = [_LOOK]
+    if content.title:
+        parts.append(f"#set document(title: {_string(content.title)})\n#heading(level: 1, {_breakable(content.title)})")
+    parts += [_block(block, page) for block in content.blocks]
+    return "\n\n".join(parts + [_prose(say(page.note), page)] * bool(page.note)) + "\n"
+
+
+def _string(text: str) -> str:
+    return '"' + re.sub(r'["\\\x00-\x1f\ud800-\udfff]', lambda m: "\\" + m[0] if m[0] in '"\\' else " ", text) + '"'
+
+
+def _breakable(text: str) -> str:
+    return _string(re.sub(r"(\S{20})(?=\S)", "\\1\u200b", text))
+
+
+def _block(block: Block, page: Page) -> str:
+    match block:
+        case Heading(text, level):
+            return f"#heading(level: {level + 1}, {_breakable(text)})"
+        case Paragraph():
+            return _prose(block, page)
+        case Display():
+            return (
+                "$ " + " \\\n  ".join(f"{_spell(left)} & {_spell(right)}" for left, right in page.lines(block)) + " $"
+            )
+        case Items(items):
+            return "#list(" + "".join(f"[{_prose(item, page)}], " for item in items) + ")"
+        case Picture(draw, caption):
+            image = f'image(bytes({_string(draw("svg").decode())}), format: "svg", width: 70%)'
+            return f"#figure({image}, numbering: none, caption: text(size: 9pt)[{_prose(caption, page)}])"
+        case PageBreak():
+            return "#pagebreak(weak: true)"
+
+
+def _prose(paragraph: Paragraph, page: Page) -> str:
+    parts = []
+    for run in paragraph.runs:
+        if isinstance(run, str):
+            parts.append(f"#({_breakable(run)})")
+        elif isinstance(run, Strong):
+            parts.append(f"#strong({_breakable(run.text)})")
+        else:
+            parts.append("\u200b".join(f"${_spell(piece)}$" for piece in page.inline(compose_inline(run))))
+    return "".join(parts)
+
+
+def _spell(box: Box) -> str:
+    match box:
+        case Glyph():
+            return _glyph(box)
+        case boxes.Row(items):
+            return " ".join(filter(None, map(_spell, items)))
+        case boxes.Accent(base, mark):
+            return f"{_MARKS[mark]}({_glyph(base)})"
+        case boxes.Script(base, below, above):
+            scripts = "".join(f", {place}: {_spell(part)}" for place, part in (("br", below), ("tr", above)) if part)
+            return f"attach({_spell(base)}{scripts})"
+        case boxes.Fenced(inner, brackets):
+            if brackets == "||":
+                return f"abs({_spell(inner)})"
+            return f"lr(( {_spell(inner)} ))" if is_tall(inner) else rf"lr(( {_spell(inner)} ), size: #1em)"
+        case boxes.Fraction(top, bottom):
+            return f"frac({_spell(top)}, {_spell(bottom)})"
+        case boxes.Root(inner):
+            return f"sqrt({_spell(inner)})"
+        case boxes.Table(rows, bar):
+            cells = ([f"display({_spell(cell)})" if is_tall(cell) else _spell(cell) for cell in row] for row in rows)
+            return f"mat({f'augment: #{bar}, ' * bool(bar)}{' ; '.join(', '.join(row) for row in cells)})"
+        case boxes.BigOperator(symbol, count):
+            return f"{'sum' if symbol == '∑' else 'product'}_(i = 1)^({_spell(count)})"
+
+
+def _glyph(glyph: Glyph) -> str:
+    text = glyph.text
+    match glyph.kind:
+        case "digits":
+            return text if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else f'class("normal", {_string(text)})'
+        case "word":
+            return f'class("normal", #text(font: "New Computer Modern", style: "italic", {_string(text)}))'
+        case "upright":
+            return "top" if glyph == boxes.TRANSPOSE else f'class("normal", upright({_string(text)}))'
+        case "space":
+            return _SPACES[text]
+        case "open" | "close" | "comma":
+            return "\\" + text
+    return _NAMED.get(text, text)

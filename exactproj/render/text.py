@@ -1,0 +1,202 @@
+"""Plain text for a terminal, in Unicode or in ASCII."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from exactproj.letters import DIGITS, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS, in_ascii
+from exactproj.notation.blocks import Block, Content, Display, Heading, Items, Paragraph, Picture, Strong, say
+from exactproj.render import boxes
+from exactproj.render.boxes import Box, Glyph
+from exactproj.render.breaking import Page
+from exactproj.render.compose import compose_inline
+
+_INDENT = 3
+_NARROWEST = 30
+_BELOW = dict(zip(DIGITS + "ijknp,", SUBSCRIPT_DIGITS + "ᵢⱼₖₙₚ,"))
+_ABOVE = dict(zip(DIGITS + "−Tn", SUPERSCRIPT_DIGITS + "⁻ᵀⁿ"))
+_MARKS = {"bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
+_SPACES = {"thin": " ", "quad": "  ", "gap": "    "}
+_GLUE = "\0"  # a space inside inline mathematics, where a line of prose should not break
+
+
+class Drawing(NamedTuple):
+    """Lines of equal width, and the index of the one that lies on the baseline."""
+
+    lines: list[str]
+    baseline: int = 0
+
+    @property
+    def width(self) -> int:
+        return columns(self.lines[0])
+
+
+def columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def render_text(content: Content, width: int, unicode: bool) -> str:
+    terminal = Terminal(max(width, _NARROWEST), unicode)
+    parts = [terminal.underlined(content.title, "=")] if content.title else []
+    previous = None
+    for block in content.blocks:
+        if lines := terminal.block(block):
+            if isinstance(previous, Heading) and previous.level > 1 and isinstance(block, Paragraph):
+                parts[-1] += lines
+            else:
+                parts.append(lines)
+        previous = block
+    if terminal.page.note:
+        parts.append(terminal.block(say(terminal.page.note)))
+    return "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in parts) + "\n"
+
+
+def plain_text(paragraph: Paragraph) -> str:
+    """Prose on one line."""
+    return Terminal(_NARROWEST, unicode=True).prose(paragraph).replace(_GLUE, " ")
+
+
+class Terminal:
+    def __init__(self, width: int, unicode: bool) -> None:
+        self.width, self.unicode = width, unicode
+        self.page = Page(width - 2 * _INDENT, lambda box: self.draw(box).width, stacked=False)
+
+    def block(self, block: Block) -> list[str]:
+        match block:
+            case Heading(text, 1):
+                return self.underlined(text, "-")
+            case Heading(text):
+                return self._wrapped(self._words(text), "")
+            case Paragraph():
+                return self._wrapped(self.prose(block), " " * _INDENT)
+            case Items(items):
+                return [line for item in items for line in self._wrapped(self.prose(item), " " * _INDENT + "- ")]
+            case Display():
+                return list(self._display(block))
+            case Picture(_, caption):
+                return self.block(say("Figure, in a file of its own:") + caption)
+        return []
+
+    def underlined(self, text: str, rule: str) -> list[str]:
+        lines = self._wrapped(self._words(text), "")
+        return [*lines, rule * max(map(columns, lines))]
+
+    def prose(self, paragraph: Paragraph) -> str:
+        parts = []
+        for run in paragraph.runs:
+            if isinstance(run, str | Strong):
+                parts.append(self._words(run if isinstance(run, str) else run.text))
+            else:
+                text = self._flat(compose_inline(run))
+                parts.append(text.replace(" ", _GLUE) if columns(text) < self.width // 2 else text)
+        return "".join(parts)
+
+    def _words(self, text: str) -> str:
+        text = "".join(c if c.isprintable() else " " for c in text)  # no escape sequence reaches the terminal
+        return text if self.unicode else in_ascii(text)
+
+    def _wrapped(self, text: str, lead: str) -> list[str]:
+        room = self.width - len(lead)
+        lines = [""]
+        for word in text.split(" "):
+            step = room if word.isascii() else room // 2
+            for piece in [word] if columns(word) <= room else [word[i : i + step] for i in range(0, len(word), step)]:
+                if lines[-1] and columns(lines[-1]) + 1 + columns(piece) > room:
+                    lines.append("")
+                lines[-1] += " " * bool(lines[-1]) + piece
+        return [(" " * len(lead) if i else lead) + line.replace(_GLUE, " ") for i, line in enumerate(lines)]
+
+    def _display(self, display: Display) -> Iterator[str]:
+        drawn = [(self.draw(left), self.draw(right)) for left, right in self.page.lines(display)]
+        margin = 2 * _INDENT + max(left.width for left, _ in drawn)
+        was_tall = False
+        for i, (left, right) in enumerate(drawn):
+            lines = _beside([Drawing([" " * (margin - left.width)]), left, right]).lines
+            if i and (was_tall or len(lines) > 1):
+                yield ""
+            was_tall = len(lines) > 1
+            yield from lines
+
+    def draw(self, box: Box) -> Drawing:
+        match box:
+            case Glyph():
+                return Drawing([self._glyph(box)])
+            case boxes.Row(items):
+                return _beside(list(map(self.draw, items)))
+            case boxes.Accent(base, mark):
+                return Drawing([self._glyph(base) + (_MARKS[mark] if self.unicode else mark)])
+            case boxes.Script(base, below, above):
+                drawing = self.draw(base)
+                scripts = self._script(below, "_", _BELOW) + self._script(above, "^", _ABOVE)
+                return _beside(
+                    [drawing, Drawing([scripts] + [" " * columns(scripts)] * drawing.baseline, drawing.baseline)]
+                )
+            case boxes.Fenced(inner, brackets):
+                return _beside([Drawing([brackets[0]]), self.draw(inner), Drawing([brackets[1]])])
+            case boxes.Root(inner):
+                is_bare = self.unicode and isinstance(inner, Glyph)
+                return _beside(
+                    [Drawing(["√" if self.unicode else "sqrt"]), self.draw(inner if is_bare else boxes.Fenced(inner))]
+                )
+            case boxes.Table():
+                return self._table(box)
+            case boxes.BigOperator(symbol):
+                return Drawing([f"{symbol}ᵢ " if self.unicode else f"{in_ascii(symbol)}_i "])
+        raise TypeError(box)
+
+    def _flat(self, box: Box) -> str:
+        return " ".join(self.draw(box).lines)
+
+    def _glyph(self, glyph: Glyph) -> str:
+        if glyph.kind == "digits":
+            return glyph.text
+        if glyph.kind == "space":
+            return _SPACES[glyph.text]
+        text = self._words(glyph.text)
+        if glyph.kind in ("relation", "plus") or glyph == boxes.DOT:
+            return f" {text} "
+        if glyph == boxes.BESIDE and not self.unicode:
+            return " "
+        return text + " " * (glyph.kind == "comma")
+
+    def _script(self, box: Box | None, mark: str, small: dict[str, str]) -> str:
+        text = self._flat(box) if box else ""
+        if not text or (self.unicode and all(character in small for character in text)):
+            return "".join(small[character] for character in text)
+        return mark + (text if re.fullmatch(r"-?[\w,]+", text) else f"({text})")
+
+    def _table(self, table: boxes.Table) -> Drawing:
+        cells = [list(map(self._flat, row)) for row in table.rows]
+        widths = [max(map(columns, column)) for column in zip(*cells)]
+        lines = []
+        for i, row in enumerate(cells):
+            padded = [" " * (width - columns(cell)) + cell for cell, width in zip(row, widths)]
+            if table.bar:
+                padded.insert(table.bar, "│" if self.unicode else "|")
+            ends = (
+                "[]"
+                if len(cells) == 1 or not self.unicode
+                else "⎡⎤"
+                if i == 0
+                else "⎣⎦"
+                if i == len(cells) - 1
+                else "⎢⎥"
+            )
+            lines.append(ends[0] + "  ".join(padded) + ends[1])
+        return Drawing(lines, (len(lines) - 1) // 2)
+
+
+def _beside(drawings: list[Drawing]) -> Drawing:
+    if all(len(drawing.lines) == 1 for drawing in drawings):
+        return Drawing(["".join(drawing.lines[0] for drawing in drawings)])
+    above = max(drawing.baseline for drawing in drawings)
+    height = above + max(len(drawing.lines) - drawing.baseline for drawing in drawings)
+    lines = [""] * height
+    for drawing in drawings:
+        top, blank = above - drawing.baseline, " " * drawing.width
+        for i in range(height):
+            lines[i] += drawing.lines[i - top] if 0 <= i - top < len(drawing.lines) else blank
+    return Drawing(lines, above)
