@@ -1,0 +1,1 @@
+"""Wrong methods, the checking of hand calculations, and exercises that expose mistakes."""

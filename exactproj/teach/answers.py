@@ -1,0 +1,133 @@
+"""A learner's values, and how exactly each of them claims to be right."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from exactproj.algebra.decimals import TEN
+from exactproj.algebra.matrix import Matrix
+from exactproj.algebra.ring import Generator
+from exactproj.algebra.scalar import ONE, Scalar, parameters, sign, variable
+from exactproj.algebra.signs import POSITIVE
+from exactproj.errors import ProblemError, Span, blame, counted, listed, shortened, suggestion
+from exactproj.model.problem import Problem
+from exactproj.model.projection import STEPS
+from exactproj.reading.entries import is_inexact
+from exactproj.reading.matrices import build, comma_hint, locate, shape
+from exactproj.reading.scope import Scope
+from exactproj.reading.tokens import normalised
+
+PUBLIC_NAMES = {step: "lambda" if step == "lam" else step for step in STEPS}
+_STEP_OF = {name: step for step, name in PUBLIC_NAMES.items()} | {"lam": "lam"}
+_DECIMAL = re.compile(r"[-+]?([0-9]*)\.?((?<=\.)[0-9]*|)(?:[eE]([-+]?[0-9]+))?(%?)")
+_LABEL = re.compile(r"\A\s*[^\s=,;]{1,12}\s*[=≈]\s*")  # the "mu =" that people write before a value
+
+EXACT, ROUNDED, DIFFERENT = "exact", "rounded", "different"
+
+
+class Answer(NamedTuple):
+    matrix: Matrix
+    slack: list[fmpq | None]  # for each entry, half a unit in its last place; None if it claims to be exact
+    decimals: list[str]  # each entry as typed, if it is a decimal
+
+    def marks(self, expected: Matrix, factor: Scalar = ONE) -> list[str]:
+        """How each entry compares with `factor` times what was expected."""
+        targets = expected.entries if factor is ONE else [factor * entry for entry in expected.entries]
+        return list(map(compare, self.matrix.entries, targets, self.slack))
+
+    def agreement(self, expected: Matrix | None, factor: Scalar = ONE) -> str:
+        """The worst of the marks."""
+        if expected is None:
+            return DIFFERENT
+        result = EXACT
+        for value, target, slack in zip(self.matrix.entries, expected.entries, self.slack):
+            mark = compare(value, target if factor is ONE else factor * target, slack)
+            if mark == DIFFERENT:
+                return mark
+            result = ROUNDED if mark == ROUNDED else result
+        return result
+
+    def fits(self, expected: Matrix | None, factor: Scalar = ONE) -> bool:
+        return self.agreement(expected, factor) != DIFFERENT
+
+
+def compare(value: Scalar, target: Scalar, slack: fmpq | None) -> str:
+    if value == target:
+        return EXACT
+    if slack is None or parameters(target):
+        return DIFFERENT
+    gap = value - target
+    return ROUNDED if sign(gap - slack) <= 0 <= sign(gap + slack) else DIFFERENT
+
+
+def step_named(name: str) -> str | None:
+    return _STEP_OF.get(name.strip().casefold().replace("-", "_").replace(" ", "_"))
+
+
+def sample_size(problem: Problem) -> Scalar:
+    """n, or the letter n that documents keep when it is not given."""
+    return fmpq(problem.n) if problem.n else variable(Generator("n", POSITIVE))
+
+
+def read_answers(problem: Problem, given: Mapping[str, Any]) -> dict[str, Answer]:
+    """The answers by step, in the order of the working."""
+    answers = {}
+    for name, value in given.items():
+        step = step_named(name)
+        if step is None:
+            hint = suggestion(name, _STEP_OF) or f" The steps are {listed(PUBLIC_NAMES.values())}."
+            raise ProblemError(f"there is no such step.{hint}", shortened(name))
+        if value is not None:
+            answers[step] = read_answer(problem, step, value)
+    if not answers:
+        raise ProblemError(f"there is nothing to check. Give at least one of {listed(PUBLIC_NAMES.values())}.")
+    return {step: answers[step] for step in STEPS if step in answers}
+
+
+def read_answer(problem: Problem, step: str, value: Any) -> Answer:
+    scope = Scope.of(problem.statement)
+    scope.is_open = False
+    scope.constants = {"n": sample_size(problem), **problem.statement.values}
+    p, r = problem.p, problem.r
+    wanted = {"direction": (p, r), "gram": (r, r), "gram_inverse": (r, r), "distance": (1, 1)}.get(
+        step, (p if step in ("correction", "mu") else r, 1)
+    )
+    with blame(PUBLIC_NAMES[step]):
+        if not r and step != "mu":
+            raise ProblemError("this problem has no restriction, so it has no such step.")
+        layout = locate(_LABEL.sub("", value) if isinstance(value, str) else value)
+        matrix = build(layout._replace(is_transposed=False), scope)
+        is_plain = not layout.form and layout.factor is None
+        texts = [[_decimal_text(cell) for cell in row] for row in layout.rows] if is_plain else []
+        if (layout.is_transposed and wanted[0] == wanted[1]) or (
+            matrix.shape != wanted and matrix.shape[::-1] == wanted
+        ):
+            matrix, texts = matrix.T, list(map(list, zip(*texts)))
+        if matrix.shape != wanted:
+            needed = counted(wanted[0], "entry", "entries") if wanted[1] == 1 else "to be {} × {}".format(*wanted)
+            found = (
+                f"has {counted(max(matrix.shape), 'entry', 'entries')}" if 1 in matrix.shape else f"is {shape(matrix)}"
+            )
+            kept = f" Row {listed(i + 1 for i in problem.dropped)} was dropped as redundant." * bool(problem.dropped)
+            raise ProblemError(f"this {found}, but it needs {needed}.{kept * (step != 'mu')}{comma_hint(value)}")
+    decimals = [text for row in texts for text in row] or [""] * len(matrix.entries)
+    return Answer(matrix, list(map(_slack, decimals)), decimals)
+
+
+def _decimal_text(cell: Any) -> str:
+    if isinstance(cell, Span | str):
+        text = normalised(cell.text if isinstance(cell, Span) else cell).strip()
+    elif isinstance(cell, float) or getattr(cell, "is_Float", False):
+        text = repr(float(cell)).removesuffix(".0")  # a float cannot show that its zeros are significant
+    else:
+        text = str(cell) if is_inexact(cell) else ""
+    return text if _DECIMAL.fullmatch(text) and not text.lstrip("+-").isdigit() else ""
+
+
+def _slack(decimal: str) -> fmpq | None:
+    match = _DECIMAL.fullmatch(decimal)
+    if not match or len((match[1] + match[2]).lstrip("0")) < 2 or not (match[2] or match[4]):
+        return None
+    return TEN ** (int(match[3] or 0) - len(match[2]) - 2 * len(match[4])) / 2

@@ -1,0 +1,103 @@
+"""Judging each step of a hand calculation: against the truth first, then against the learner's own earlier values."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from exactproj.algebra.matrix import Matrix
+from exactproj.algebra.scalar import ONE, Scalar
+from exactproj.model.problem import Problem
+from exactproj.model.projection import Projection
+from exactproj.teach.answers import DIFFERENT, EXACT, Answer, sample_size
+from exactproj.teach.conventions import Frame, is_confirmed, likely_frames
+from exactproj.teach.diagnosis import Diagnostician
+from exactproj.teach.findings import CORRECT, FOLLOWS, ROUNDED, WRONG, Finding, Findings
+from exactproj.teach.mistakes import attempt
+
+
+@dataclass
+class Checker:
+    """Checks any number of attempts at one problem, working out each wrong method only once."""
+
+    problem: Problem
+    _diagnosticians: dict[str, Diagnostician] = field(default_factory=dict)
+
+    def check(self, answers: Mapping[str, Answer]) -> Findings:
+        problem, n = self.problem, sample_size(self.problem)
+        best = self._judge(answers, Frame(), is_lenient=False)
+        # Another convention is believed only if it leaves fewer errors. So −λ stops being one when it is added to x̄.
+        if best.errors and answers.keys() != {"mu"}:
+            for frame in likely_frames(problem.projection, answers, n, problem.statement.in_decimals):
+                findings = self._judge(answers, frame, is_lenient=True)
+                right = {step for step, finding in findings.steps.items() if finding.is_right}
+                if len(findings.errors) < len(best.errors) and is_confirmed(frame, right):
+                    best = findings
+                if not best.errors:
+                    break
+        self._diagnostician(best.frame).diagnose(best)
+        return best
+
+    def _diagnostician(self, frame: Frame) -> Diagnostician:
+        key = repr(frame)
+        if key not in self._diagnosticians:
+            n = sample_size(self.problem)
+            self._diagnosticians[key] = Diagnostician(frame.applied(self.problem.projection, n), n)
+        return self._diagnosticians[key]
+
+    def _judge(self, answers: Mapping[str, Answer], frame: Frame, is_lenient: bool) -> Findings:
+        diagnostician = self._diagnostician(frame)
+        truth = diagnostician.truth
+        # A rounded value may have been carried on as written or at full precision, so both workings are followed.
+        written = meant = truth
+        steps = {}
+        for step, answer in answers.items():
+            factors: list[Scalar] = frame.factors(step, diagnostician.n) if is_lenient else [ONE]
+            finding = steps[step] = _judge_step(step, answer, factors, truth, meant, written)
+            if finding.verdict == CORRECT and written is truth:
+                continue
+            value = answer.matrix if finding.factor is ONE else answer.matrix / finding.factor
+            is_rounded = finding.verdict != WRONG and answer.agreement(finding.expected, finding.factor) != EXACT
+            is_shared = meant is written and not is_rounded
+            written = written.replacing(**{step: value})
+            if is_shared:
+                meant = written
+            elif meant is not truth or not finding.is_right:
+                meant = meant.replacing(**{step: finding.expected if is_rounded else value})
+        return Findings(self.problem, frame, truth, steps)
+
+
+def _judge_step(
+    step: str, answer: Answer, factors: list[Scalar], truth: Projection, meant: Projection, written: Projection
+) -> Finding:
+    right = truth[step]
+    carried = [
+        value
+        for working in dict.fromkeys((meant, written))
+        if working is not truth
+        for value in _follow(working, truth, step)
+    ]
+    for factor in factors:
+        if (agreement := answer.agreement(right, factor)) != DIFFERENT:
+            return Finding(answer, CORRECT if agreement == EXACT else ROUNDED, factor, right, meant)
+        for value in carried:
+            if answer.fits(value, factor):
+                return Finding(answer, FOLLOWS, factor, value, meant)
+    expected = carried[0] if carried and meant is not truth else right
+    factor = max(
+        factors,
+        key=lambda f: sum(
+            mark != DIFFERENT and bool(value) for mark, value in zip(answer.marks(expected, f), expected.entries)
+        ),
+    )
+    return Finding(answer, WRONG, factor, expected, meant)
+
+
+def _follow(working: Projection, truth: Projection, step: str) -> Iterator[Matrix]:
+    """What a step comes to from the learner's own earlier values."""
+    if step in ("lam", "correction", "mu", "distance") and not truth.discrepancy.is_zero():
+        source = attempt(working, "correction" if step in ("mu", "distance") else "lam")
+        if source is None or source.is_zero():
+            return  # working that has become trivial shows no method
+    if (value := attempt(working, step)) is not None:
+        yield value
+    if step == "distance" and (mu := attempt(working, "mu")) is not None:
+        yield truth.squared_length(truth.xbar - mu)

@@ -1,0 +1,49 @@
+"""What the checker found."""
+
+from dataclasses import dataclass, field
+
+from exactproj.algebra.matrix import Matrix
+from exactproj.algebra.scalar import Scalar
+from exactproj.model.problem import Problem
+from exactproj.model.projection import Projection
+from exactproj.teach.answers import Answer
+from exactproj.teach.conventions import Frame
+
+CORRECT, ROUNDED, FOLLOWS, WRONG = "correct", "rounded", "follows", "wrong"
+
+
+@dataclass
+class Finding:
+    answer: Answer
+    verdict: str
+    factor: Scalar  # the learner's convention: their value is this multiple of ours
+    expected: Matrix  # the truth, or what their own earlier values lead to
+    before: Projection  # their working up to this step
+    mistakes: list[str] = field(default_factory=list)
+    look_alikes: list[str] = field(default_factory=list)  # wrong methods that round to the same digits
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdict in (CORRECT, ROUNDED)
+
+
+@dataclass
+class Findings:
+    problem: Problem
+    frame: Frame
+    truth: Projection  # in that frame
+    steps: dict[str, Finding]
+
+    @property
+    def errors(self) -> list[str]:
+        return [step for step, finding in self.steps.items() if finding.verdict == WRONG]
+
+    @property
+    def verdict(self) -> str:
+        if self.errors:
+            return WRONG
+        return CORRECT if all(finding.verdict == CORRECT for finding in self.steps.values()) else ROUNDED
+
+    @property
+    def mistakes(self) -> list[str]:
+        return list(dict.fromkeys(mistake for finding in self.steps.values() for mistake in finding.mistakes))
