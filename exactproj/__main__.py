@@ -1,0 +1,3 @@
+from exactproj.cli import run
+
+run()

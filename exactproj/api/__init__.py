@@ -1,0 +1,1 @@
+"""The Python interface. It hands out SymPy values and holds no mathematics."""

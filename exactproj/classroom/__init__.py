@@ -1,0 +1,1 @@
+"""A whole class: worksheet folders, and the marking of a table of answers."""

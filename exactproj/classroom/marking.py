@@ -1,0 +1,223 @@
+"""Marking a class, with follow-through. A row that cannot be trusted is left for a person and never scores zero."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from itertools import count as counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from exactproj.algebra.decimals import terminating
+from exactproj.classroom import folder
+from exactproj.classroom.scripts import AnswersTable, Script, read_answers_table, read_cell, variant_key
+from exactproj.errors import ProblemError, blame, counted, listed, shortened
+from exactproj.files import StrPath, write_files
+from exactproj.model.problem import Problem
+from exactproj.notation.blocks import Block, Content, Heading, Items, say
+from exactproj.progress import progress
+from exactproj.reading.entries import read_entry
+from exactproj.reading.fields import read_statement
+from exactproj.reading.problem_file import read_problem_file
+from exactproj.reading.scope import Scope
+from exactproj.render.document import Document
+from exactproj.render.formats import suffix_of
+from exactproj.teach.answers import PUBLIC_NAMES, step_named
+from exactproj.teach.checking import Checker
+from exactproj.teach.findings import WRONG, Findings
+from exactproj.teach.mistakes import BY_ID
+from exactproj.teach.report import report
+
+_LISTED = 10  # mistakes, and flagged rows, in the summary
+
+
+class Mark(NamedTuple):
+    """A row of the marks table. `mark` is None where a person must look, and `note` then says why."""
+
+    student: str
+    variant: str
+    mark: Fraction | None
+    out_of: Fraction
+    first_error: str | None
+    mistakes: list[str]
+    note: str
+
+
+class Marks(Document):
+    """The marks of a class, in `rows`. As a Document, it is the summary of the class's mistakes."""
+
+    def __init__(self, rows: list[Mark], table: AnswersTable) -> None:
+        super().__init__(Content("Marks", tuple(_summary(rows, table))))
+        self.rows = rows
+
+
+def mark(
+    source: StrPath,
+    answers: StrPath,
+    output: StrPath | None = None,
+    *,
+    feedback: StrPath | None = None,
+    format: str = "html",
+    weights: Mapping[str, Any] | None = None,
+    hints_only: bool = False,
+) -> Marks:
+    """Mark a table of answers against a worksheet folder or one problem file.
+
+    The marks table goes to `output`, a CSV file, and each learner's report to the folder `feedback`, in `format`.
+    Each step column is worth one mark, unless `weights` gives it another value.
+    """
+    if output is not None and Path(output).suffix.lower() not in (".csv", ".tsv", ".txt", ""):
+        raise ProblemError(f"the marks table is written as CSV, so name it {Path(output).stem}.csv.", "output")
+    suffix = suffix_of(format)
+    paths = folder.variants(Path(source))
+    table = read_answers_table(Path(answers), needs_variant="" not in paths and len(paths) > 1)
+    marker = _Marker(paths, table, _weights(weights or {}, table.steps))
+    rows = []
+    files: dict[Path, bytes] = {}
+    names: set[str] = set()
+    with progress("Marking", len(table.scripts)) as reach:
+        for done, script in enumerate(table.scripts, 1):
+            row, findings = marker.mark(script)
+            rows.append(row)
+            if feedback is not None and row.mark is not None:
+                path = Path(feedback) / (_file_name(script.student, names) + suffix)
+                files |= Document(_feedback(row, findings, hints_only)).files(path)
+            reach(done)
+    if output is not None:
+        files[Path(output)] = _table(rows, "\t" if Path(output).suffix.lower() == ".tsv" else ",")
+    worksheet = folder.worksheet_files(Path(source)) if Path(source).is_dir() else []
+    write_files(files, [Path(answers), *marker.inputs, *worksheet])
+    return Marks(rows, table)
+
+
+def _weights(given: Mapping[str, Any], steps: list[str]) -> dict[str, Fraction]:
+    weights = dict.fromkeys(steps, Fraction(1))
+    with blame("weights"):
+        for name, value in given.items():
+            step, weight = step_named(name), read_entry(value, Scope())
+            if step not in weights:
+                raise ProblemError(
+                    f"{shortened(name)} is not among the step columns, {listed(map(PUBLIC_NAMES.get, steps))}."
+                )
+            if not isinstance(weight, fmpq) or weight < 0 or not terminating(weight, 6):
+                raise ProblemError(f"the weight of {name} must be a decimal number, at least 0.")
+            weights[step] = Fraction(int(weight.p), int(weight.q))
+    return weights
+
+
+class _Marker:
+    def __init__(self, paths: dict[str, Path], table: AnswersTable, weights: dict[str, Fraction]) -> None:
+        self._weights = weights
+        self._out_of = sum(weights.values(), Fraction())
+        self._checkers: dict[str, Checker] = {}
+        self._names = {variant_key(variant): variant for variant in paths}
+        self.inputs: list[Path] = []
+        for variant, path in paths.items():
+            try:
+                self._checkers[variant] = Checker(Problem(read_statement(read_problem_file(path), [path])))
+            except ProblemError as error:
+                error.field = error.field if error.field == str(path) else f"{path}, {error.field or 'problem'}"
+                raise
+            self.inputs += self._checkers[variant].problem.statement.files
+        # Most of a class writes the same few things in each cell.
+        self._read = cache(
+            lambda variant, step, cell: read_cell(
+                self._checkers[variant].problem, step, cell, table.allows_decimal_commas
+            )
+        )
+
+    def mark(self, script: Script) -> tuple[Mark, Findings | None]:
+        variant = self._names.get(variant_key(script.variant))
+        if "" in self._checkers or (len(self._checkers) == 1 and not script.variant):
+            variant = next(iter(self._checkers))
+        row = Mark(script.student, variant or script.variant, None, self._out_of, None, [], script.doubt)
+        if script.doubt:
+            return row, None
+        if variant is None:
+            return row._replace(
+                note=f"unknown variant {shortened(script.variant)}" if script.variant else "no variant is given"
+            ), None
+        try:
+            answers = {
+                step: self._read(variant, step, script.cells[step]) for step in self._weights if step in script.cells
+            }
+            findings = self._checkers[variant].check(answers) if answers else None
+        except ProblemError as error:
+            return row._replace(note=error.headline), None
+        blank = [PUBLIC_NAMES[step] for step in self._weights if step not in answers]
+        row = row._replace(mark=Fraction(), note=f"blank: {', '.join(blank)}" * bool(blank))
+        if findings is None:
+            return row, None
+        earned = sum((self._weights[step] for step, f in findings.steps.items() if f.verdict != WRONG), Fraction())
+        first_error = next(map(PUBLIC_NAMES.get, findings.errors), None)
+        return row._replace(mark=earned, first_error=first_error, mistakes=findings.mistakes), findings
+
+
+def _number(value: Fraction | None) -> str:
+    expansion = None if value is None else terminating(fmpq(value.numerator, value.denominator), 6)
+    return expansion.positional() if expansion else ""
+
+
+def _table(rows: list[Mark], separator: str) -> bytes:
+    def text(cell: str) -> str:
+        """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
+        return "'" + cell if cell.lstrip()[:1] in tuple("=+-@＝＋－＠") else cell
+
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter=separator, lineterminator="\n")
+    writer.writerow(Mark._fields)
+    for row in rows:
+        cells = [row.student, row.variant, _number(row.mark), _number(row.out_of), row.first_error or ""]
+        writer.writerow(map(text, [*cells, " ".join(row.mistakes), row.note]))
+    return buffer.getvalue().encode(errors="replace")
+
+
+def _file_name(student: str, taken: set[str]) -> str:
+    """Letters, digits and underscores only, and distinct even where the file system ignores case."""
+    stem = re.sub(r"\W+", "_", unicodedata.normalize("NFC", student)).strip("_")[:50] or "student"
+    stem += "_" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.I))  # Windows' device names
+    name = next(name for k in counter(1) if (name := stem + f"-{k}" * (k > 1)).casefold() not in taken)
+    taken.add(name.casefold())
+    return name
+
+
+def _feedback(row: Mark, findings: Findings | None, hints_only: bool) -> Content:
+    variant = f" for variant {row.variant}" * bool(row.variant)
+    score = f"Your mark{variant} is {_number(row.mark)} out of {_number(row.out_of)}."
+    opening = say("{}", score + f" Left {row.note}." * bool(row.note))
+    return Content(f"Feedback for {row.student}", (opening, *(report(findings, hints_only).blocks if findings else ())))
+
+
+def _summary(rows: list[Mark], table: AnswersTable) -> Iterator[Block]:
+    marks = [row.mark for row in rows if row.mark is not None]
+    text = f"Marked {len(marks):,} of {counted(len(rows), 'row')}."
+    if marks:
+        full = marks.count(rows[0].out_of)
+        mean = _number(round(sum(marks, Fraction()) / len(marks), 2))
+        text += f" The mean is {mean} out of {_number(rows[0].out_of)}, with full marks in {counted(full, 'row')}."
+    yield say("{}", text + f" Columns that were not marked: {listed(table.ignored)}." * bool(table.ignored))
+    if first_errors := Counter(row.first_error for row in rows if row.first_error):
+        yield Heading("First wrong step.")
+        yield say("{}.", listed(f"{step} ({count})" for step, count in first_errors.most_common()))
+    tally = Counter(mistake for row in rows for mistake in row.mistakes)
+    unexplained = sum(bool(row.first_error and not row.mistakes) for row in rows)
+    items = [
+        say("{} × {}: {}", count, name, BY_ID[name].summary if name in BY_ID else "rounding early and carrying on")
+        for name, count in tally.most_common(_LISTED)
+    ]
+    if items or unexplained:
+        yield Heading("Most common mistakes.")
+        yield Items((*items, *[say("{} × an error that matches no known method", unexplained)] * bool(unexplained)))
+    if flagged := [(script, row) for script, row in zip(table.scripts, rows) if row.mark is None]:
+        yield Heading("For a person to look at.")
+        items = [
+            say("Row {}, {}: {}", script.row, row.student or "unnamed", row.note) for script, row in flagged[:_LISTED]
+        ]
+        more = len(flagged) - _LISTED
+        yield Items((*items, *[say("{} more, whose mark is empty in the table", more)] * (more > 0)))

@@ -1,0 +1,142 @@
+"""Writing a worksheet: the sheet, its key, worked solutions, and each exercise as a problem file."""
+
+from collections.abc import Callable
+from itertools import count as counter
+from pathlib import Path
+
+from exactproj import extras
+from exactproj.classroom import folder
+from exactproj.errors import ProblemError
+from exactproj.explain.arguments import Blocks, definition, lagrangian
+from exactproj.explain.setting import given_data, restrictions
+from exactproj.explain.solution import solution_blocks
+from exactproj.explain.symbols import LAM, LETTERS, MU, MU_C, NORMAL, RESTRICTION, SIGMA, XBAR, D, G, K, N
+from exactproj.explain.writer import Writer
+from exactproj.files import StrPath, write_files
+from exactproj.model.problem import Problem
+from exactproj.notation.blocks import Claim, Content, Heading, PageBreak, abreast, equal, say
+from exactproj.notation.expressions import Number
+from exactproj.progress import progress
+from exactproj.reading.fields import read_statement
+from exactproj.reading.problem_file import problem_file_text
+from exactproj.render.document import Document
+from exactproj.render.formats import suffix_of
+from exactproj.teach.answers import PUBLIC_NAMES
+from exactproj.teach.exercises import Kind, exercises
+
+
+def worksheet(
+    directory: StrPath,
+    count: int = 30,
+    dimension: int = 2,
+    restrictions: int = 1,
+    seed: int = 0,
+    *,
+    format: str = "latex",
+    diagonal: bool = False,
+    integers: bool = False,
+    per_page: bool = False,
+    title: str | None = None,
+    force: bool = False,
+) -> list[Path]:
+    """Write a worksheet folder, and return the paths of its problem files. The same seed gives the same sheet.
+
+    `force` replaces a worksheet that is already there. Answers that were filled in for it are kept under a new name.
+    """
+    target, title = Path(directory), title or "Restricted maximum likelihood"
+    suffix = suffix_of(format)
+    if format == "pdf":
+        extras.require("pdf")
+    old = folder.worksheet_files(target)
+    if old and not force:
+        raise ProblemError(f"{old[0]} exists already. Choose another folder, or replace the worksheet with --force.")
+    files: dict[Path, bytes] = {}
+    writers = {}
+    with progress("Making exercises", count) as reach:
+        for number, fields in enumerate(exercises(Kind(dimension, restrictions, diagonal, integers), count, seed), 1):
+            variant = str(number).zfill(max(2, len(str(count))))
+            fields = {"title": f"Exercise {variant}", **fields}
+            files[folder.problem_path(target, variant)] = problem_file_text(fields).encode()
+            writers[variant] = Writer(Problem(read_statement(fields)))
+            reach(number)
+    problems = list(files)
+    contents = (
+        _sheet(title, writers, per_page),
+        _each(f"{title}: key", writers, _key),
+        _each(f"{title}: solutions", writers, _solution, True),
+    )
+    with progress("Writing documents", len(contents)) as reach:
+        for done, (name, content) in enumerate(zip(folder.DOCUMENTS, contents), 1):
+            files |= Document(content).files(target / (name + suffix))
+            reach(done)
+    answers = target / folder.ANSWERS
+    files[answers] = (",".join(["student", "variant", *map(PUBLIC_NAMES.__getitem__, folder.ASKED)]) + "\n").encode()
+    if answers.is_file() and len((filled := answers.read_bytes()).strip().splitlines()) > 1:
+        backup = next(path for k in counter(1) if not (path := target / f"answers-old-{k}.csv").exists())
+        files = {backup: filled, **files}
+    write_files(files)
+    for stale in set(old) - files.keys():
+        stale.unlink()
+    return problems
+
+
+def _instructions(subject: str) -> Blocks:
+    return [
+        say(
+            "In {}, {} independent observations from {}, with {} known, have mean {}. Write the restriction as {}, "
+            "with its rows as given, and find the maximum-likelihood estimate {} of {}.",
+            subject,
+            N,
+            NORMAL,
+            SIGMA,
+            XBAR,
+            RESTRICTION,
+            MU_C,
+            MU,
+        ),
+        *lagrangian(with_conventions=False),
+        say(
+            "Give {}, {}, {}, {} and {}, as integers or fractions.",
+            definition(D, "discrepancy"),
+            definition(K, "direction"),
+            definition(G, "gram"),
+            LAM,
+            MU_C,
+        ),
+    ]
+
+
+def _exercise(writer: Writer) -> Blocks:
+    size = equal(N, Number(str(writer.problem.n)))
+    return [abreast(*given_data(writer, with_restriction=False), size, *restrictions(writer))]
+
+
+def _key(writer: Writer) -> Blocks:
+    s = writer.problem.projection
+    return [abreast(*(equal(LETTERS[step], writer.matrix(s[step]), claim=Claim.SOLUTION) for step in folder.ASKED))]
+
+
+def _solution(writer: Writer) -> Blocks:
+    return solution_blocks(writer, "steps")
+
+
+def _sheet(title: str, writers: dict[str, Writer], per_page: bool) -> Content:
+    if not per_page:
+        return Content(title, (*_instructions("each exercise"), *_each("", writers, _exercise).blocks))
+    blocks: Blocks = []
+    for variant, writer in writers.items():
+        blocks += [
+            PageBreak(),
+            Heading(f"{title}: variant {variant}", 1),
+            say("Name:"),
+            *_instructions("this exercise"),
+        ]
+        blocks += [say("Your data and restriction{} are", "s" * (writer.problem.r > 1)), *_exercise(writer)]
+    return Content("", tuple(blocks[1:]))
+
+
+def _each(title: str, writers: dict[str, Writer], write: Callable[[Writer], Blocks], per_page: bool = False) -> Content:
+    blocks: Blocks = []
+    for variant, writer in writers.items():
+        blocks += [*[PageBreak()] * (per_page and bool(blocks)), Heading(f"Exercise {variant}", 1), *write(writer)]
+    return Content(title, tuple(blocks))
