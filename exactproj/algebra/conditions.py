@@ -22,6 +22,7 @@ class Condition:
 
     value: Scalar
     signs: Signs
+    is_implied: bool = False  # by the others of its list, which it may still help to simplify
 
     def __str__(self) -> str:
         value = self.value
@@ -153,6 +154,12 @@ def _key(factor: Scalar) -> str:
 
 def essential(conditions: Iterable[Condition]) -> list[Condition]:
     """An equivalent, shorter list. Raises Unsatisfiable where it can tell that no values meet them all."""
+    given = list(conditions)
+    lists = [given, *[[c for c in given if not c.is_implied]] * any(c.is_implied for c in given)]
+    return min(map(_reduced, lists), key=lambda kept: sum(size(c.value) + 1 for c in kept))
+
+
+def _reduced(conditions: list[Condition]) -> list[Condition]:
     facts = Facts()
     distinct = {(repr(c.value), c.signs): c for c in conditions}
     # Strict and short conditions first, since they settle the others.

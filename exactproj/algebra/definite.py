@@ -31,8 +31,9 @@ def definiteness_conditions(matrix: Matrix) -> list[Condition | Minor]:
     for i, entry in enumerate(diagonal):
         if not entry > 0 if isinstance(entry, fmpq) else 1 not in facts.signs(entry):
             raise NotDefinite(Matrix.sparse(order, 1, {(i, 0): ONE}))
-    conditions: list[Condition | Minor] = [Condition(entry, POSITIVE) for entry in diagonal if parameters(entry)]
-    if matrix.is_diagonal() or (matrix.ring is None and _is_proved(matrix)):
+    is_diagonal = matrix.is_diagonal()
+    conditions: list[Condition | Minor] = [Condition(e, POSITIVE, not is_diagonal) for e in diagonal if parameters(e)]
+    if is_diagonal or (matrix.ring is None and _is_proved(matrix)):
         return conditions
     known = 0
     try:

@@ -203,7 +203,7 @@ def _summary(rows: list[Mark], table: AnswersTable) -> Iterator[Block]:
         text += f" The mean is {mean} out of {_number(rows[0].out_of)}, with full marks in {counted(full, 'row')}."
     yield say("{}", text + f" Columns that were not marked: {listed(table.ignored)}." * bool(table.ignored))
     if first_errors := Counter(row.first_error for row in rows if row.first_error):
-        yield Heading("First wrong step.")
+        yield Heading("First wrong step")
         yield say("{}.", listed(f"{step} ({count})" for step, count in first_errors.most_common()))
     tally = Counter(mistake for row in rows for mistake in row.mistakes)
     unexplained = sum(bool(row.first_error and not row.mistakes) for row in rows)
@@ -212,10 +212,10 @@ def _summary(rows: list[Mark], table: AnswersTable) -> Iterator[Block]:
         for name, count in tally.most_common(_LISTED)
     ]
     if items or unexplained:
-        yield Heading("Most common mistakes.")
+        yield Heading("Most common mistakes")
         yield Items((*items, *[say("{} × an error that matches no known method", unexplained)] * bool(unexplained)))
     if flagged := [(script, row) for script, row in zip(table.scripts, rows) if row.mark is None]:
-        yield Heading("For a person to look at.")
+        yield Heading("For a person to look at")
         items = [
             say("Row {}, {}: {}", script.row, row.student or "unnamed", row.note) for script, row in flagged[:_LISTED]
         ]

@@ -33,7 +33,7 @@ from exactproj.explain.symbols import (
     loglik,
     summed,
 )
-from exactproj.notation.blocks import Block, Claim, Equation, abreast, equal, quoted, say, show
+from exactproj.notation.blocks import Block, Claim, Equation, Paragraph, abreast, equal, quoted, say, show
 from exactproj.notation.expressions import Expr, Gradient, Group, Name, Over, Power, call
 
 Blocks = list[Block]
@@ -176,7 +176,10 @@ def stationarity() -> Blocks:
 def multiplier_equation() -> Blocks:
     substituted = equal(Group(FORMULAS["gram"]) * LAM, FORMULAS["discrepancy"], claim=Claim.SOLUTION)
     short = equal(G * LAM, D, claim=Claim.SOLUTION)
-    return [say("Putting this {} into {} leaves {}, or {} for short, where", MU, RESTRICTION, substituted, short)]
+    return [
+        say("Putting this {} into {} leaves {}, or {} for short.", MU, RESTRICTION, substituted, short)
+        + say("The discrepancy {}, the direction {} and the Gram matrix {} are", D, K, G)
+    ]
 
 
 def definitions() -> Blocks:
@@ -207,15 +210,10 @@ def feasibility() -> Equation:
     return equal(A * MU_C, A * XBAR - G * LAM, A * XBAR - D, B, claim=Claim.SOLUTION)
 
 
-def uniqueness() -> Blocks:
-    return [
-        say(
-            "The Hessian of the distance term, {}, is positive definite and the restriction is linear, so {} is the "
-            "only minimum.",
-            SIGMA.inv,
-            MU_C,
-        )
-    ]
+def uniqueness() -> Paragraph:
+    return say(
+        "The Hessian {} is positive definite and the restriction is linear, so {} is the only minimum.", SIGMA.inv, MU_C
+    )
 
 
 def pythagoras() -> Blocks:

@@ -12,29 +12,37 @@ from exactproj.explain.symbols import DISTANCE, MU_C, MU_HAT, ONE, SIGMA, TWO, X
 from exactproj.explain.working import Working
 from exactproj.explain.writer import SHOWN, Links, Writer
 from exactproj.model.inference import Inference
-from exactproj.notation.blocks import Equation, abreast, equal, say, show
-from exactproj.notation.expressions import Name, Number, call, product, substitute
+from exactproj.notation.blocks import Equation, Paragraph, abreast, equal, say, show
+from exactproj.notation.expressions import Expr, Name, Number, call, product, substitute
 from exactproj.notation.values import decimal
 
 _P_VALUE_FIGURES = 4
 
 
-def cost(working: Working) -> Blocks:
+def cost(working: Working, opening: Paragraph) -> Blocks:
     writer, n = working.writer, working.writer.problem.n
     distance = working.projection.distance[0, 0]
     lost = arguments.likelihood_lost()
-    if n is not None:
+    if n is not None and (writer.is_short(distance) or not parameters(distance)):
         lost = lost.extended(writer.result(distance * n / 2, with_decimals=True))
     elif writer.is_short(distance) and isinstance(distance, fmpq):
-        lost = lost.then("=", writer.combination([(distance / 2, N)]))
-    lead = say("The squared distance from {} to {}, and the log-likelihood that the restriction costs, are", XBAR, MU_C)
+        lost = lost.then("=", _times_n(distance / 2))
+    lead = opening + say("Its squared distance from {}, and the log-likelihood that the restriction costs, are", XBAR)
     blocks: Blocks = (
-        [*arguments.distance_formula(), say("Here, with the log-likelihood that is lost,")]
+        [
+            *arguments.distance_formula(),
+            say("For these data, that distance and the log-likelihood that the restriction costs are"),
+        ]
         if working.in_detail
         else [lead]
     )
-    blocks.append(abreast(working.chain("distance"), lost))
+    blocks.append(abreast(working.outline("distance"), lost))
     return blocks if distance else [*blocks, say("Nothing is lost, as {} already meets the restriction.", XBAR)]
+
+
+def _times_n(value: fmpq) -> Expr:
+    top = N if value.p == 1 else Number(str(value.p)) * N
+    return Number("0") if not value else top if value.q == 1 else top / Number(str(value.q))
 
 
 def likelihood_ratio_test(writer: Writer) -> Blocks:
@@ -73,7 +81,7 @@ def covariance(writer: Writer) -> Blocks:
     if n != 1:
         chain = chain.extended((relation, (ONE / size) * value) for relation, value in writer.result(unit))
     if n is not None:
-        chain = chain.extended(writer.result(unit / n, with_decimals=problem.p <= 3))
+        chain = chain.extended(writer.result(unit / n, with_decimals=problem.p <= 5))
     errors = [
         Equation(call("se", writer.estimate(i)), tuple(_standard_error(writer, variance)))
         for i, variance in enumerate(unit.diagonal)

@@ -23,7 +23,6 @@ _STYLE: Any = {
     "mathtext.fontset": "cm",
     "font.size": 11,
     "svg.hashsalt": "exactproj",
-    "pdf.fonttype": 42,
 }
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _MOST_STRETCH = 6  # beyond this ratio of width to height, the axes get different scales

@@ -24,8 +24,8 @@ def setting(writer: Writer) -> Blocks:
         lead = say("{}.", task)
     elif not equations:
         lead = say("{} under {}, {}.", task, counted(rows, "restriction"), RESTRICTION)
-    elif rows == 1 and problem.p <= 4 and writer.is_short(statement.A, statement.b):
-        lead = say("{} under the restriction {}.", task, equations[0])
+    elif rows <= 2 and problem.p <= 4 and writer.is_short(statement.A, statement.b):
+        lead = say("{} under the restriction{} {}.", task, "s" * (rows > 1), series(equations))
     else:
         blocks, lead = [say("{} under the restriction{}", task, "s" * (rows > 1)), abreast(*equations)], say("")
     for sentence in (*dropped_rows(writer), assumptions(writer)):
@@ -33,7 +33,7 @@ def setting(writer: Writer) -> Blocks:
     data = given_data(writer, with_restriction=True)
     if data:
         lead += (
-            say("Writing the restriction as {}, the data are", RESTRICTION)
+            say("With the restriction{} written as {}, we have", "s" * (problem.r > 1), RESTRICTION)
             if problem.r and equations
             else say("The data are")
         )
@@ -125,13 +125,17 @@ def describe_samples(samples: Samples) -> Paragraph:
         else f"The observations are the {rows} given"
     )
     if samples.source or samples.names or samples.unused:
-        text += f", in column{'s' * (len(samples.columns) > 1)} {listed(samples.columns)}"
+        text += f", in column{'s' * (len(samples.columns) > 1)} {_quoted(samples.columns)}"
     if samples.title_rows:
         text += f", below {counted(samples.title_rows, 'title row')}"
     if samples.unused:
         several = len(samples.unused) > 1
-        text += f". Column{'s' * several} {listed(samples.unused)} {'are' if several else 'is'} not used"
+        text += f". Column{'s' * several} {_quoted(samples.unused)} {'are' if several else 'is'} not used"
     return say("{}.", text)
+
+
+def _quoted(columns: tuple[str, ...]) -> str:
+    return listed(name if name.isdigit() else f"‘{name}’" for name in columns)
 
 
 def sample_mean(writer: Writer, name: Name) -> Equation:

@@ -1,9 +1,12 @@
 """The worked solution of one problem, at each depth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
-from exactproj.algebra.matrix import Matrix
-from exactproj.algebra.scalar import size
+from flint import fmpq
+
+from exactproj.algebra.scalar import Scalar, size
 from exactproj.errors import ProblemError, listed
 from exactproj.explain import arguments, consequences
 from exactproj.explain.arguments import Blocks, Step
@@ -15,9 +18,11 @@ from exactproj.explain.working import Working
 from exactproj.explain.writer import SHOWN, Writer
 from exactproj.model.problem import Problem
 from exactproj.notation.blocks import Claim, Content, Equation, Heading, abreast, equal, say, series, show
-from exactproj.notation.expressions import Expr, call
+from exactproj.notation.expressions import Dots, Expr, call
 
 DETAILS = ("answer", "steps", "full")
+_IN_ONE_DISPLAY = 6
+_REPEATED_BITS = 20  # a longer number is not printed again for the next component
 
 
 def solution(problem: Problem, detail: str = "steps", covariance: bool = False, figure: bool = False) -> Content:
@@ -44,10 +49,10 @@ def solution_blocks(writer: Writer, detail: str, covariance: bool = False) -> Bl
     steps = list(_restricted_steps(writer, detail == "full")) if problem.r else _unrestricted_steps(writer)
     if covariance:
         steps.append(("Find the standard errors", consequences.covariance(writer)))
-    blocks: Blocks = [Heading("Problem."), *setting(writer)]
+    blocks: Blocks = [Heading("Problem"), *setting(writer)]
     for number, (heading, step) in enumerate(steps, 1):
-        blocks += [Heading(f"{number}. {heading}."), *step]
-    return [*blocks, Heading("Answer."), *_answer(writer, is_alone=False)]
+        blocks += [Heading(f"{number}. {heading}"), *step]
+    return [*blocks, Heading("Answer"), *_answer(writer, is_alone=False)]
 
 
 def _unrestricted_steps(writer: Writer) -> list[Step]:
@@ -62,21 +67,17 @@ def _restricted_steps(writer: Writer, in_detail: bool) -> Iterator[Step]:
     yield "Form the Lagrangian", arguments.lagrangian(with_conventions=in_detail)
     yield "Set the gradient to zero", arguments.stationarity()
     yield "Solve for the multiplier" + "s" * (working.r > 1), _multiplier(working)
-    corrected = [working.chain("correction")] * in_detail + [working.chain("mu")]
+    corrected = [working.chain("correction")] * (in_detail and not working.projection.mu.ring) + [working.outline("mu")]
     yield "Correct the sample mean", [say("The correction {} is subtracted from {}:", K * LAM, XBAR), show(*corrected)]
     yield "Check the restriction" + "s" * (working.r > 1), _check(writer)
     if in_detail:
-        yield "Show that the minimum is unique", [*arguments.uniqueness(), *arguments.pythagoras()]
-        yield "Count the cost", consequences.cost(working)
+        yield "Show that the minimum is unique", [arguments.uniqueness(), *arguments.pythagoras()]
+        yield "Count the cost", consequences.cost(working, say(""))
         yield "Compare with the Euclidean projection", consequences.euclidean_comparison(writer)
     else:
-        yield "Confirm the minimum and count its cost", _joined(arguments.uniqueness(), consequences.cost(working))
+        yield "Confirm the minimum and count its cost", consequences.cost(working, arguments.uniqueness())
     if writer.problem.n is not None:
         yield "Test the restriction" + "s" * (working.r > 1), consequences.likelihood_ratio_test(writer)
-
-
-def _joined(first: Blocks, second: Blocks) -> Blocks:
-    return [*first[:-1], first[-1] + second[0], *second[1:]]  # type: ignore[operator]
 
 
 def _multiplier(working: Working) -> Blocks:
@@ -90,7 +91,9 @@ def _multiplier(working: Working) -> Blocks:
     if working.in_detail:
         blocks += [*arguments.invertibility(), *inversion(working)]
     named = shared_denominator(working.writer)
-    return [*blocks, *named, say("Hence"), show(working.chain("lam"))]
+    needs_reason = working.r > 1 and not working.in_detail
+    lead = say("{} is positive definite, so it has an inverse, and", G) if needs_reason else say("Hence")
+    return [*blocks, *named, lead, show(working.outline("lam"))]
 
 
 def shared_denominator(writer: Writer, with_gram: bool = False) -> Blocks:
@@ -130,41 +133,42 @@ def _check(writer: Writer) -> Blocks:
 def _answer(writer: Writer, is_alone: bool) -> Blocks:
     problem = writer.problem
     s = problem.projection
-    multipliers = [LAM.sub(i) for i in range(problem.r)] if problem.r > 1 else [LAM]
-    estimates = _in_full(writer, list(map(writer.estimate, range(problem.p))), s.mu)
-    blocks: Blocks = [say("The maximum-likelihood estimate is"), *estimates]
-    if problem.r:
-        names, values = multipliers, s.lam
-        if is_alone or not writer.is_short(s.distance):
-            names, values = [*names, DISTANCE], Matrix.column([*s.lam.entries, s.distance[0, 0]])
-        if problem.p <= 3 and problem.r == 1 and s.mu.ring is None and writer.is_short(s.mu, values):
-            blocks = [
-                say("The maximum-likelihood estimate, with its multiplier{}, is", " and squared distance" * is_alone)
-            ]
-            blocks += _in_full(
-                writer,
-                [*map(writer.estimate, range(problem.p)), *names],
-                Matrix.column([*s.mu.entries, *values.entries]),
-            )
-        else:
-            label = "multiplier" + "s" * (problem.r > 1) + " and squared distance" * (DISTANCE in names)
-            blocks += [say("with {}", label), *_in_full(writer, names, values)]
+    estimates: list[tuple[Expr, Scalar]] = [(writer.estimate(i), value) for i, value in enumerate(s.mu.entries)]
+    others: list[tuple[Expr, Scalar]] = [(LAM.sub(i) if problem.r > 1 else LAM, v) for i, v in enumerate(s.lam.entries)]
+    label = "multiplier" + "s" * (problem.r > 1)
+    if problem.r and (is_alone or not writer.is_short(s.distance)):
+        others.append((DISTANCE, s.distance[0, 0]))
+        label += " and squared distance"
+    blocks: Blocks
+    if others and len(estimates + others) <= _IN_ONE_DISPLAY and writer.is_short(s.mu, s.lam) and not s.mu.ring:
+        blocks = [say("The maximum-likelihood estimate, with its {}, is", label), *_in_full(writer, estimates + others)]
+    else:
+        blocks = [say("The maximum-likelihood estimate is"), *_in_full(writer, estimates)]
+        blocks += [say("with {}", label), *_in_full(writer, others)] if others else []
     if is_alone and s.mu.ring and problem.r:
-        form = Working(writer, s).chain("mu")
-        blocks += [
-            say("As a correction to the sample mean,"),
-            show(Equation(form.first, form.links[:2], form.claim)),
-        ] * (len(form.links) > 2)
         blocks += shared_denominator(writer, with_gram=True)
+        if len((form := Working(writer, s).chain("mu")).links) > 2:
+            blocks += [
+                say("As a correction to the sample mean,"),
+                show(Equation(form.first, form.links[:2], form.claim)),
+            ]
     return blocks + provisos(writer)
 
 
-def _in_full(writer: Writer, names: Sequence[Expr], values: Matrix) -> Blocks:
-    pairs = list(zip(names, values.entries))
-    lines = [
-        equal(name, claim=Claim.SOLUTION).extended(writer.in_full(v)) for name, v in pairs if writer.is_printable(v)
-    ]
+def _in_full(writer: Writer, values: list[tuple[Expr, Scalar]]) -> Blocks:
+    """Named values. Neighbours that share a long value share a line."""
+    lines: list[Equation] = []
+    too_long = []
+    for value, group in groupby(values, key=itemgetter(1)):
+        names = [name for name, _ in group]
+        if not writer.is_printable(value):
+            too_long += names
+            continue
+        is_shared = not isinstance(value, fmpq) or value.height_bits() > _REPEATED_BITS
+        ending = writer.in_full(value)
+        lines += [equal(*run, claim=Claim.SOLUTION).extended(ending) for run in ([names] if is_shared else zip(names))]
     blocks: Blocks = [abreast(*lines)] if lines else []
-    if long := [name for name, value in pairs if not writer.is_printable(value)]:
-        blocks.append(say("too long to print for {}: the JSON output has the formulas in full.", series(long[:SHOWN])))
+    if too_long:
+        which = series([*too_long[:SHOWN], *[Dots()] * (len(too_long) > SHOWN)])
+        blocks.append(say("too long to print in the case of {}. The JSON output has the formulas in full.", which))
     return blocks

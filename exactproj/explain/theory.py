@@ -97,7 +97,7 @@ def _lagrange() -> Blocks:
         ),
         say("The correction {} is subtracted from {}. The estimate meets the restriction:", K * LAM, XBAR),
         show(arguments.feasibility()),
-        *arguments.uniqueness(),
+        arguments.uniqueness(),
     ]
 
 

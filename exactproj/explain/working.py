@@ -34,6 +34,12 @@ class Working:
             result = []
         return equal(LETTERS[step], *members, claim=Claim.SOLUTION).extended(result)
 
+    def outline(self, step: str) -> Equation:
+        """The chain without its result, if that is a long formula, which the answer gives."""
+        chain, value = self.chain(step), self.projection[step]
+        is_long = value.ring and not self.writer.is_short(value) and self.writer.result(value)
+        return Equation(chain.first, chain.links[:-1], chain.claim) if is_long and len(chain.links) > 1 else chain
+
     def entrywise(self, name: Name, left: Matrix, right: Matrix) -> list[Equation]:
         """A product of matrices, one entry at a time."""
         if not self.in_detail or right.shape[1] == 1 or left.shape[0] * right.shape[1] > 24:
@@ -60,14 +66,14 @@ class Working:
         return column(sums) if len(sums) > 1 else sums[0]
 
     def _weighted(self, terms: list[tuple[list[Scalar], Scalar]]) -> Expr:
-        """A sum of coefficients times data. Coefficients of 1 go unwritten, and a repeated one is a square."""
+        """A sum of coefficients times data. Coefficients of ±1 go unwritten, and a repeated one is a square."""
         write = self.writer.scalar
         written = []
         for coefficients, datum in terms:
-            factors = [write(c) for c in coefficients if c != 1]
+            factors = [write(c) for c in coefficients if c not in (1, -1)]
             if len(factors) == 2 and factors[0] == factors[1]:
                 factors = [factors[0] ** 2]
-            written.append((1, product([*factors, write(datum)])))
+            written.append(((-1) ** coefficients.count(fmpq(-1)), product([*factors, write(datum)])))
         return signed_sum(written)
 
     def _discrepancy(self) -> Iterator[Expr]:
@@ -99,7 +105,7 @@ class Working:
             ]
             if len(terms) <= _SPELLED_OUT:
                 yield self._weighted(terms)
-                if any(c != 1 for pair, _ in terms for c in pair) and not s.A.ring:
+                if any(c not in (1, -1) for pair, _ in terms for c in pair) and not s.A.ring:
                     yield self.writer.combination(
                         (u * w, None) if v == 1 else (u * w, self.writer.scalar(v)) for (u, w), v in terms
                     )

@@ -12,6 +12,7 @@ from flint import fmpq
 from exactproj.algebra.decimals import magnitude, terminating, to_figures
 from exactproj.algebra.functions import approximate
 from exactproj.algebra.matrix import Matrix
+from exactproj.algebra.ring import Generator
 from exactproj.algebra.scalar import Ratio, Scalar, parameters, parts, size, whole
 from exactproj.explain.symbols import DELTA, MU, G, making_way
 from exactproj.model.problem import Problem
@@ -23,6 +24,7 @@ SHOWN = 12
 _CORNER = 3
 _SHORT_BITS = 60  # about 18 digits above and below the line
 _SHORT_TERMS = 8
+_UNNAMED_TERMS = 3  # a longer denominator gets a letter
 _PRINTED_TERMS = 400  # in one value; a longer one is left to JSON
 _EXACT_PLACES = 6
 
@@ -40,7 +42,7 @@ class Writer:
         if self._has_words:
             self.spelled |= {name: Name(name, is_users=True) for name in own}
         self.components = [self.spelled[name] for name in own] or [MU.sub(i) for i in range(problem.p)]
-        self.speller = Speller(self.spelled, statement.in_decimals)
+        self.speller = Speller(self.spelled, statement.in_decimals, _data_symbols(problem))
         self._is_abridged = False
 
     def content(self, title: str, blocks: Iterable[Block]) -> Content:
@@ -69,13 +71,13 @@ class Writer:
         if projection.gram.ring is None or not self.problem.r:
             return None
         det = projection.gram.det()
-        if not isinstance(det, Ratio) or not parameters(det) or len(det.num) * det.num.total_degree() < 7:
+        if not isinstance(det, Ratio) or not parameters(det) or len(det.num) <= _UNNAMED_TERMS:
             return None
         shared = det if det.den.is_constant() else whole(det.num, det.ring)
-        if len(shared.num) > 2 and any(_divides(shared, entry) for entry in projection.lam.entries):
+        if any(_divides(shared, entry) for entry in projection.lam.entries):
             return (G if self.problem.r == 1 and shared is det else DELTA), shared
         longest = max(projection.lam.entries, key=lambda entry: len(entry.den) if isinstance(entry, Ratio) else 0)
-        if isinstance(longest, Ratio) and len(longest.den) > 3:
+        if isinstance(longest, Ratio) and len(longest.den) > _UNNAMED_TERMS:
             return DELTA, whole(longest.den, longest.ring)
         return None
 
@@ -178,6 +180,15 @@ class Writer:
         exact = self.scalar(value)
         is_plain = isinstance(value, fmpq) and not isinstance(split_sign(exact)[1], Quotient) and self.is_short(value)
         return [("=", exact), *([] if is_plain or parameters(value) else self.decimals(Matrix.column([value])))]
+
+
+def _data_symbols(problem: Problem) -> set[Generator]:
+    """Those that occur only in x̄ and b. The estimate is a weighted sum of them."""
+    data, design = (
+        {generator for matrix in pair if matrix and matrix.ring for generator in matrix.ring.generators}
+        for pair in ((problem.xbar, problem.b), (problem.sigma, problem.A))
+    )
+    return {generator for generator in data - design if generator.atom is None}
 
 
 def _divides(shared: Ratio, value: Scalar) -> bool:

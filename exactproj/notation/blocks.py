@@ -1,6 +1,6 @@
 """What a document is made of. Prose is runs of text and expressions, so each format escapes it in one place."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import TypeAlias
@@ -75,6 +75,7 @@ class Display(Node):
 
     equations: tuple[Equation, ...]
     is_abreast: bool = False
+    ending: str = ""  # the punctuation of the sentence that it is part of
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,16 @@ Block: TypeAlias = Heading | Paragraph | Display | Items | Picture | PageBreak
 class Content(Node):
     title: str
     blocks: tuple[Block, ...]
+
+
+def punctuated(blocks: tuple[Block, ...]) -> Iterator[Block]:
+    """Each display ends its sentence, unless the prose after it carries on in lower case."""
+    for block, following in zip(blocks, (*blocks[1:], None)):
+        if isinstance(block, Display):
+            opening = following.runs[0] if isinstance(following, Paragraph) else None
+            carries_on = isinstance(following, Display) or (isinstance(opening, str) and opening[0].islower())
+            block = Display(block.equations, block.is_abreast, "," if carries_on else ".")
+        yield block
 
 
 def say(template: str, *values: Run | Paragraph | int) -> Paragraph:

@@ -10,7 +10,7 @@ from flint import fmpq
 from exactproj.algebra.decimals import Decimals, terminating
 from exactproj.algebra.factored import Factors, factored, ordered_terms
 from exactproj.algebra.ring import Generator, Poly, Ring
-from exactproj.algebra.scalar import Scalar
+from exactproj.algebra.scalar import Scalar, ratio
 from exactproj.letters import GREEK, plain
 from exactproj.notation.expressions import Expr, Name, Number, Power, call, integer, product, signed_sum, split_sign
 
@@ -53,7 +53,8 @@ def rational(value: fmpq, in_decimals: bool = False) -> Expr:
 class Speller:
     """Writes scalars in one problem's names and style."""
 
-    def __init__(self, names: Mapping[str, Name], in_decimals: bool) -> None:
+    def __init__(self, names: Mapping[str, Name], in_decimals: bool, data: set[Generator]) -> None:
+        self._data = data
         self._names = names
         self._in_decimals = in_decimals
 
@@ -74,12 +75,28 @@ class Speller:
         return -magnitude if coefficient < 0 else magnitude
 
     def polynomial(self, poly: Poly, ring: Ring) -> Expr:
+        if collected := self._collected(poly, ring):
+            return collected
         terms = []
         for coefficient, powers in ordered_terms(poly, ring):
             factors = [integer(abs(coefficient))] * (abs(coefficient) != 1)
             factors += [self._generator(generator) ** k for generator, k in powers]
             terms.append((1 if coefficient > 0 else -1, product(factors)))
         return signed_sum(terms)
+
+    def _collected(self, poly: Poly, ring: Ring) -> Expr | None:
+        """A polynomial that is linear in the data, as a weight on each datum, if that gathers any terms."""
+        data = [(i, generator) for i, generator in enumerate(ring.generators) if generator in self._data]
+        weights = [(weight, generator) for i, generator in data if (weight := poly.derivative(i))]
+        if all(len(weight) == 1 for weight, _ in weights) or any(self._data & {*ring.used(w)} for w, _ in weights):
+            return None
+        terms = []
+        for weight, generator in weights:
+            sign, factor = split_sign(self.scalar(ratio(weight, ring.lift(1), ring)))
+            datum = self._generator(generator)
+            terms.append((sign, datum if factor == Number("1") else factor * datum))
+        rest = poly.subs({i: 0 for i, _ in data})
+        return signed_sum(terms + ([split_sign(self.scalar(ratio(rest, ring.lift(1), ring)))] if rest else []))
 
     def _powers(self, factors: Factors, ring: Ring) -> list[Expr]:
         return [self.polynomial(poly, ring) ** k for poly, k in sorted(factors, key=lambda pair: len(pair[0]))]

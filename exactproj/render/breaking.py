@@ -38,24 +38,31 @@ class Page:
         return " ".join(note for kind, note in notes.items() if kind in self._ran_on)
 
     def lines(self, display: Display) -> list[Line]:
+        groups = self._arranged(display)
+        if display.ending and not display.equations[-1].is_ticked:
+            for group in groups:
+                mark = Glyph(display.ending if group is groups[-1] else ",", "close")
+                group[-1] = Line(group[-1].left, row([group[-1].right, mark]))
+        return [line for group in groups for line in group]
+
+    def _arranged(self, display: Display) -> list[list[Line]]:
+        """The lines of each equation, or of each row of equations side by side."""
         chains = [self._chain(equation) for equation in display.equations]
         if display.is_abreast:
             wholes = [row([first, *links]) for first, links in chains]
             widths = list(map(self.measure, wholes))
             if max(widths) <= self.width:
-                return self._abreast(wholes, widths)
+                return [[line] for line in self._abreast(wholes, widths)]
         margin = max(self.measure(first) for first, _ in chains)
         if margin <= 0.4 * self.width:
             return [
-                Line(Row([]) if i else first, line)
+                [Line(Row([]) if i else first, line) for i, line in enumerate(self.flow(links, self.width - margin))]
                 for first, links in chains
-                for i, line in enumerate(self.flow(links, self.width - margin))
             ]
-        indent = self.measure(QUAD)
+        room = self.width - self.measure(QUAD)
         return [
-            Line(Row([]), row([QUAD, line]) if i else line)
+            [Line(Row([]), row([QUAD, line]) if i else line) for i, line in enumerate(self.flow([first, *links], room))]
             for first, links in chains
-            for i, line in enumerate(self.flow([first, *links], self.width - indent))
         ]
 
     def inline(self, box: Box, share: float = 0.6) -> list[Box]:
@@ -102,12 +109,14 @@ class Page:
             box = pending.pop()
             width = self.measure(box)
             # Closing marks may use the last of the room, so that they seldom start a line.
-            limit = room if _first(box).kind in ("close", "comma") or not pending else room - indent
+            is_closing = _first(box).kind in ("close", "comma") or _first(box) == SLASH
+            is_whole = not pending or _first(pending[-1]).kind == "relation"
+            limit = room if is_closing or is_whole else room - 2 * indent
             if has_substance and (used + width > limit or lines[-1][-1] is _NEW_ROW):
                 box = _opening_a_line(box)
                 lines.append([] if _first(box).kind == "relation" else [QUAD])
                 used, width, has_substance = indent * len(lines[-1]), self.measure(box), False
-            if used + width > room and (pieces := self._pieces(box)):
+            if used + width > limit and (pieces := self._pieces(box)):
                 pending += reversed(pieces)
                 continue
             _append(lines[-1], box)
@@ -163,6 +172,7 @@ def _enclosed(box: Box) -> Box:
 
 def _first(box: Box) -> Glyph:
     head = box.items[0] if isinstance(box, Row) and box.items else box
+    head = head.base if isinstance(head, Script) else head
     return head if isinstance(head, Glyph) else Glyph("", "symbol")
 
 

@@ -21,7 +21,7 @@ from exactproj.notation.expressions import (
 from exactproj.render import boxes
 from exactproj.render.boxes import BESIDE, COMMA, DOT, SLASH, THIN, Box, Fenced, Glyph, Script, joined, row
 
-_SLASHED_DIGITS = 14  # in a matrix, a fraction with no more digits is set as 7/4
+_SLASHED_DIGITS = 18  # in a matrix, a fraction with no more digits is set as 7/4
 _BARE_ARGUMENT = {"det", "adj", "log", "sin", "cos", "tan"}
 
 
@@ -37,9 +37,8 @@ def compose(expr: Expr, stacked: bool) -> Box:
         case Dots(direction):
             return Glyph(direction, "symbol")
         case Grid(rows, bar):
-            return boxes.Table(
-                [[compose(e, stacked and not _is_short_fraction(e)) for e in cells] for cells in rows], bar
-            )
+            stacked = stacked and not all(_is_plain_arithmetic(entry) for cells in rows for entry in cells)
+            return boxes.Table([[compose(entry, stacked) for entry in cells] for cells in rows], bar)
         case Sum(terms):
             return _sum(terms, stacked)
         case Product(factors):
@@ -98,13 +97,15 @@ def _is_many_terms(expr: Expr) -> bool:
     return isinstance(expr, Sum) and len(expr.terms) > 1
 
 
-def _is_short_fraction(expr: Expr) -> bool:
+def _is_plain_arithmetic(expr: Expr) -> bool:
     match expr:
-        case Sum(((_, term),)):
-            return _is_short_fraction(term)
+        case Sum(terms):
+            return all(_is_plain_arithmetic(term) for _, term in terms)
+        case Product(factors):
+            return all(map(_is_plain_arithmetic, factors))
         case Quotient(Number(top), Number(bottom)):
             return len(top) + len(bottom) <= _SLASHED_DIGITS
-    return False
+    return isinstance(expr, Number | Dots)
 
 
 def _sum(terms: tuple[tuple[int, Expr], ...], stacked: bool) -> Box:
@@ -120,6 +121,7 @@ def _sum(terms: tuple[tuple[int, Expr], ...], stacked: bool) -> Box:
 
 def _product(factors: tuple[Expr, ...], stacked: bool) -> Box:
     items: list[Box] = []
+    factors = tuple(part for factor in factors for part in _flattened(factor))
     for i, factor in enumerate(factors):
         following = factors[i + 1] if i + 1 < len(factors) else None
         # 1/4 · (matrix) is clear, but n/2 x is not.
@@ -132,10 +134,14 @@ def _product(factors: tuple[Expr, ...], stacked: bool) -> Box:
     return row(items)
 
 
+def _flattened(factor: Expr) -> list[Expr]:
+    return [part for inner in factor.factors for part in _flattened(inner)] if isinstance(factor, Product) else [factor]
+
+
 def _between(left: Expr, left_box: Box, right: Expr, right_box: Box, stacked: bool) -> list[Box]:
     if _is_word(left) or (_is_word(right) and not _is_numeric(left)):
         return [DOT]
-    if _is_numeric(right) or (isinstance(right, Quotient | Product) and not isinstance(right_box, Fenced)):
+    if _is_numeric(right) or (isinstance(right, Quotient) and not isinstance(right_box, Fenced)):
         return [BESIDE if _is_fenced(left_box) and _is_fenced(right_box) else DOT]
     if isinstance(left, Quotient) and isinstance(right, Grid) and not stacked:
         return [DOT]
@@ -178,6 +184,7 @@ def _call(function: str | Expr, arguments: tuple[Expr, ...], stacked: bool) -> B
         return Fenced(inner, "||")
     if isinstance(function, Expr):
         return row([compose(function, stacked), Fenced(inner)])
-    if function in _BARE_ARGUMENT and len(arguments) == 1 and isinstance(arguments[0], Name | Number | Grid):
+    is_simple = len(arguments) == 1 and isinstance(arguments[0], Name | Number | Grid | Call)
+    if function in _BARE_ARGUMENT and is_simple:
         return row([Glyph(function, "upright"), THIN, inner])
     return row([Glyph(function, "upright"), Fenced(inner) if arguments else boxes.Row([])])

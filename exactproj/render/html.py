@@ -13,6 +13,7 @@ from exactproj.notation.blocks import (
     Paragraph,
     Picture,
     Strong,
+    punctuated,
     say,
 )
 from exactproj.render import boxes
@@ -22,7 +23,7 @@ from exactproj.render.compose import compose_inline
 from exactproj.render.metrics import typeset_page
 
 _WIDTH = 36  # well under the column's width, since some systems' mathematical fonts are wide
-_MARKS = {"bar": "¯", "hat": "ˆ", "tilde": "˜"}
+_MARKS = {"bar": "‾", "hat": "ˆ", "tilde": "˜"}
 _SPACES = {"thin": "0.17em", "quad": "1em", "gap": "2em"}
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -47,6 +48,7 @@ h2, h3 { margin: 1.3em 0 0.2em; break-after: avoid; }
 .step { font-size: 1.05em; }
 p { margin: 0.3em 0; }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
+.word { font-family: "Latin Modern Roman", "STIX Two Text", Cambria, Georgia, serif; font-style: italic; }
 mtd { padding: 0.12em 0.45em; }
 mtd:first-child { padding-left: 0.1em; }
 mtd:last-child { padding-right: 0.1em; }
@@ -65,7 +67,7 @@ def render_html(content: Content) -> str:
     page = typeset_page(_WIDTH)
     depth = any(isinstance(block, Heading) and block.level == 1 for block in content.blocks)
     parts = [f"<h1>{escape(content.title)}</h1>"] if content.title else []
-    parts += [_block(block, page, depth) for block in content.blocks]
+    parts += [_block(block, page, depth) for block in punctuated(content.blocks)]
     parts += [_block(say(page.note), page, depth)] * bool(page.note)
     return _PAGE.format(title=escape(content.title or "exactproj"), style=_STYLE, body="\n".join(parts))
 
@@ -128,6 +130,8 @@ def _spell(box: Box) -> str:
             return f"<mfrac>{_spell(top)}{_spell(bottom)}</mfrac>"
         case boxes.Root(inner):
             return f"<msqrt>{_spell(inner)}</msqrt>"
+        case boxes.Table([cells], 0):
+            return _fenced(_spell(boxes.joined(cells, boxes.QUAD)), "()", any(map(is_tall, cells)))
         case boxes.Table(rows, bar):
             tags = ['<mtd class="bar">' if j == bar > 0 else "<mtd>" for j in range(len(rows[0]))]
             body = "".join(f"<mtr>{''.join(f'{t}{_spell(c)}</mtd>' for t, c in zip(tags, row))}</mtr>" for row in rows)
@@ -153,7 +157,7 @@ def _glyph(glyph: Glyph) -> str:
         case "letter" | "upright" | "symbol":
             return f'<mi mathvariant="normal">{text}</mi>'
         case "word":
-            return f'<mtext style="font-style: italic">{text}</mtext>'
+            return f'<mi class="word">{text}</mi>'
         case "space":
             return f'<mspace width="{_SPACES[text]}"/>'
         case "relation" | "plus" | "comma":

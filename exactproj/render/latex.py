@@ -13,29 +13,28 @@ from exactproj.notation.blocks import (
     Paragraph,
     Picture,
     Strong,
+    punctuated,
     say,
 )
-from exactproj.render.boxes import row
+from exactproj.render.boxes import Glyph, row
 from exactproj.render.breaking import Page
 from exactproj.render.compose import compose_inline
-from exactproj.render.metrics import typeset_page
+from exactproj.render.metrics import ems, typeset_page
 from exactproj.render.texmath import SYMBOLS, TexMath
 
 # In ems. A fragment fits the standard classes at 10, 11 and 12 points.
-_FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 32, 46
+_FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 32, 46.5
+_LONGEST_WORD = 14
 _LINES_IN_A_DISPLAY = 200  # amsmath reads a whole display into memory
 
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
 \usepackage{amsmath,amssymb}
-\usepackage[margin=22mm]{geometry}
+\usepackage[hmargin=22mm,vmargin=18mm]{geometry}
 """
 _LOOK = r"""\setlength{\parindent}{0pt}
-\setlength{\parskip}{3pt}
-\makeatletter
-\renewcommand{\subsubsection}{\@startsection{subsubsection}{3}{0pt}{1ex plus 0.5ex}{-0.7em}{\normalfont\bfseries}}
-\makeatother
+\setlength{\parskip}{2pt}
 
 \begin{document}
 \setlength{\abovedisplayskip}{5pt plus 2pt minus 2pt}
@@ -64,8 +63,7 @@ _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u
 
 
 def escape(text: str) -> str:
-    text = "".join(map(_character, unicodedata.normalize("NFC", text)))
-    return re.sub(r"-(?=-)", "-{}", text)
+    return "".join(map(_character, unicodedata.normalize("NFC", text)))
 
 
 def _character(character: str) -> str:
@@ -85,11 +83,12 @@ def _character(character: str) -> str:
 
 def _prose(text: str) -> str:
     """Escaped, with places to break inside any word that is too long for TeX to place."""
-    pieces = re.split(r"(\S{18,}|[^\x00-\u03ff]{3,})", text)
-    for i in range(1, len(pieces), 2):
-        step = 8 if pieces[i].isascii() else 2
-        pieces[i] = r"\allowbreak{}".join(escape(pieces[i][k : k + step]) for k in range(0, len(pieces[i]), step))
-    return "".join(piece if i % 2 else escape(piece) for i, piece in enumerate(pieces))
+    pieces = []
+    for word in re.findall(r"[^\s-]+|.", text, re.S):
+        width = ems(Glyph(word, "word"))
+        step = len(word) if width < _LONGEST_WORD else max(1, int(len(word) * _LONGEST_WORD / 3 / width))
+        pieces.append(r"\allowbreak{}".join(escape(word[k : k + step]) for k in range(0, len(word), step)))
+    return re.sub(r"-(?=-)", "-{}", "".join(pieces))
 
 
 _MATH = TexMath(lambda name: rf"\textit{{{escape(name)}}}", thin=r"\,")
@@ -99,9 +98,9 @@ def render_latex(content: Content, standalone: bool, figure: str) -> str:
     page = typeset_page(_DOCUMENT_WIDTH if standalone else _FRAGMENT_WIDTH)
     body = rf"\section*{{\raggedright {_prose(content.title)}}}" + "\n" if content.title else ""
     previous = None
-    for block in content.blocks:
+    for block in punctuated(content.blocks):
         # A display belongs to the paragraph around it, so no empty line comes between them.
-        is_attached = isinstance(block, Display) or (
+        is_attached = isinstance(block, Display | Items) or (
             isinstance(previous, Heading | Display) and isinstance(block, Paragraph)
         )
         body += "\n" * (not is_attached) + _block(block, page, figure) + "\n"
@@ -118,15 +117,22 @@ def render_latex(content: Content, standalone: bool, figure: str) -> str:
 
 def _block(block: Block, page: Page, figure: str) -> str:
     match block:
-        case Heading(text, level):
-            return f"\\{'sub' * level}section*{{{_prose(text)}}}"
+        case Heading(text, 1):
+            return rf"\subsection*{{\raggedright {_prose(text)}}}"
+        case Heading(text):
+            return rf"\paragraph*{{{_prose(text)}.}}"
         case Paragraph():
             return _paragraph(block, page)
         case Display():
             return _display(block, page)
         case Items(items):
             return "\n".join(
-                [r"\begin{itemize}", *(rf"  \item {_paragraph(i, page)}" for i in items), r"\end{itemize}"]
+                [
+                    r"\leavevmode",
+                    r"\begin{itemize}",
+                    *(rf"  \item {_paragraph(i, page)}" for i in items),
+                    r"\end{itemize}",
+                ]
             )
         case Picture(_, caption):
             image = rf"\includegraphics[width=0.7\linewidth]{{{figure}}}"

@@ -12,6 +12,7 @@ from exactproj.notation.blocks import (
     Paragraph,
     Picture,
     Strong,
+    punctuated,
     say,
 )
 from exactproj.render.boxes import row
@@ -45,7 +46,7 @@ def render_markdown(content: Content, figure: str) -> str:
     page = typeset_page(_WIDTH)
     depth = any(isinstance(block, Heading) and block.level == 1 for block in content.blocks)
     parts = [f"# {escape(content.title)}"] if content.title else []
-    parts += [_block(block, page, figure, depth) for block in content.blocks]
+    parts += [_block(block, page, figure, depth) for block in punctuated(content.blocks)]
     return "\n\n".join(parts + [_paragraph(say(page.note))] * bool(page.note)) + "\n"
 
 

@@ -13,6 +13,7 @@ from exactproj.notation.blocks import (
     Paragraph,
     Picture,
     Strong,
+    punctuated,
     say,
 )
 from exactproj.render import boxes
@@ -21,16 +22,17 @@ from exactproj.render.breaking import Page
 from exactproj.render.compose import compose_inline
 from exactproj.render.metrics import typeset_page
 
-_WIDTH = 45
-_LOOK = """#set page(paper: "a4", margin: 22mm, numbering: "1")
+_WIDTH = 46
+_LOOK = """#set page(paper: "a4", margin: (x: 22mm, y: 18mm), numbering: "1")
 #set text(font: "New Computer Modern", size: 10pt, lang: "en")
 #set par(justify: true, spacing: 0.8em, leading: 0.58em)
 #set math.mat(column-gap: 0.9em, row-gap: 0.35em)
-#show math.equation: set block(breakable: true, spacing: 0.95em)
+#show math.equation: set block(breakable: true, spacing: 0.8em)
 #show heading: set par(justify: false)
 #show heading.where(level: 1): set block(below: 1em)
 #show heading.where(level: 2): set block(above: 1.6em, below: 0.9em)
-#show heading.where(level: 3): it => block(above: 1.2em, below: 0.7em, sticky: true, it.body)
+#let lead(body) = block(sticky: true, width: 100%, body)
+#let step(title) = strong(title + ".") + h(0.8em)
 """
 _MARKS = {"bar": "macron", "hat": "hat", "tilde": "tilde"}
 _SPACES = {"thin": "thin", "quad": "quad", "gap": "wide"}
@@ -49,7 +51,17 @@ def typst_source(content: Content) -> str:
     parts = [_LOOK]
     if content.title:
         parts.append(f"#set document(title: {_string(content.title)})\n#heading(level: 1, {_breakable(content.title)})")
-    parts += [_block(block, page) for block in content.blocks]
+    blocks = list(punctuated(content.blocks))
+    run_in = ""
+    for block, following in zip(blocks, [*blocks[1:], None]):
+        source, run_in = run_in + _block(block, page), ""
+        if isinstance(block, Heading) and block.level > 1:
+            parts.append("#v(1.3em, weak: true)")
+            if isinstance(following, Paragraph):
+                run_in = source
+                continue
+        is_lead = isinstance(block, Heading | Paragraph) and isinstance(following, Display | Items)
+        parts.append(f"#lead[{source}]" if is_lead else source)
     return "\n\n".join(parts + [_prose(say(page.note), page)] * bool(page.note)) + "\n"
 
 
@@ -63,8 +75,10 @@ def _breakable(text: str) -> str:
 
 def _block(block: Block, page: Page) -> str:
     match block:
-        case Heading(text, level):
-            return f"#heading(level: {level + 1}, {_breakable(text)})"
+        case Heading(text, 1):
+            return f"#heading(level: 2, {_breakable(text)})"
+        case Heading(text):
+            return f"#step({_breakable(text)})"
         case Paragraph():
             return _prose(block, page)
         case Display():
@@ -97,7 +111,10 @@ def _spell(box: Box) -> str:
         case Glyph():
             return _glyph(box)
         case boxes.Row(items):
-            return " ".join(filter(None, map(_spell, items)))
+            # Typst spaces its own operators, but takes a + that opens a line for a sign.
+            pairs = zip([None, *items], items)
+            spelled = ("" if item == boxes.THIN and _is_operator(before) else _spell(item) for before, item in pairs)
+            return " ".join(filter(None, spelled)).replace("quad + ", "quad + med ").replace("quad − ", "quad − med ")
         case boxes.Accent(base, mark):
             return f"{_MARKS[mark]}({_glyph(base)})"
         case boxes.Script(base, below, above):
@@ -118,6 +135,10 @@ def _spell(box: Box) -> str:
             return f"{'sum' if symbol == '∑' else 'product'}_(i = 1)^({_spell(count)})"
 
 
+def _is_operator(box: Box | None) -> bool:
+    return isinstance(box, Glyph) and box.kind == "upright"
+
+
 def _glyph(glyph: Glyph) -> str:
     text = glyph.text
     match glyph.kind:
@@ -126,7 +147,7 @@ def _glyph(glyph: Glyph) -> str:
         case "word":
             return f'class("normal", #text(font: "New Computer Modern", style: "italic", {_string(text)}))'
         case "upright":
-            return "top" if glyph == boxes.TRANSPOSE else f'class("normal", upright({_string(text)}))'
+            return "top" if glyph == boxes.TRANSPOSE else f"op({_string(text)})"
         case "space":
             return _SPACES[text]
         case "open" | "close" | "comma":

@@ -110,4 +110,4 @@ def _concatenated(parts: Iterable[str]) -> str:
     text = [""]
     for part in filter(None, parts):
         text.append(" " + part if part[0].isalnum() and _COMMAND_END.search(text[-1][-20:]) else part)
-    return re.sub(r" +(?=[ ,;)])", "", "".join(text))
+    return re.sub(r" +(?=[ ,.;)])|(?<=[^\\]_\w) (?=\()", "", "".join(text))

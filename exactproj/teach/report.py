@@ -45,10 +45,10 @@ class _Report:
         findings = self.findings
         blocks: Blocks = [self._opening()]
         for step in findings.errors:
-            blocks += [Heading(f"The {STEP_NAMES[step]}."), *self._error(step, findings.steps[step])]
+            blocks += [Heading(f"The {STEP_NAMES[step]}"), *self._error(step, findings.steps[step])]
         if len(findings.steps) > 1:
             verdicts = (say("{}: {}.", self._named(step, True), self._verdict(f)) for step, f in findings.steps.items())
-            blocks += [Heading("Step by step."), Items(tuple(verdicts))]
+            blocks += [Heading("Step by step"), Items(tuple(verdicts))]
         blocks += self._remarks()
         if findings.errors and not self.hints_only:
             blocks += [*shared_denominator(self.writer, with_gram=True), *provisos(self.writer)]
