@@ -1,60 +1,65 @@
-"""A quick proof that a large integer matrix is, or is not, positive definite.
+"""Quick proofs about a large symmetric integer matrix M with a positive diagonal. Floats guess; integers decide.
 
-Floats only guess a change of basis W that makes WMWᵀ nearly the identity. The product is then formed and inspected
-in exact integers: if it is strictly diagonally dominant, M is positive definite, and a diagonal entry that is not
-positive gives a vector that shows the opposite. A poor guess costs another round and never a wrong answer.
+If M − LLᵀ is strictly diagonally dominant for some L, then M is positive definite, and a rounded Cholesky factor is
+such an L. When M is too ill-conditioned for that, a guessed change of basis W brings WMWᵀ nearer the identity, to be
+tested in its place. A poor guess costs another round and never a wrong answer.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy
 from flint import fmpz_mat
 
-_FLOAT_BITS = 900
-_FINE_BITS = 50
+_FACTOR_BITS = 30
+_BASIS_BITS = 30
+_SMALLEST = 1e-12  # smaller eigenvalues of the scaled matrix are lost in rounding
+
+Rows = Sequence[Sequence[Any]]  # the entries of M, from which the guess is made
 
 
-def congruent_forms(matrix: fmpz_mat) -> Iterator[tuple[list[int], list[fmpz_mat]]]:
-    """Ever more nearly diagonal forms WMWᵀ: the entries row by row, and the factors of W in the order applied."""
-    bases: list[fmpz_mat] = []
-    while True:
-        entries = list(map(int, matrix.entries()))
-        yield entries, bases
-        bases = [*bases, _whitener(entries, matrix.nrows())]
-        matrix = bases[-1] * matrix * bases[-1].transpose()
-
-
-def _whitener(entries: list[int], order: int) -> fmpz_mat:
-    # Powers of two bring the diagonal near 1, whatever the units of each component.
-    shifts = [entry.bit_length() // 2 for entry in entries[:: order + 1]]
-    if max(shifts) < _FLOAT_BITS // 2 and max(max(entries), -min(entries)).bit_length() < _FLOAT_BITS:
-        scales = numpy.ldexp(1.0, -numpy.array(shifts))
-        unit = numpy.array(entries, dtype=float).reshape(order, order) * scales * scales[:, None]
-    else:
-        rows = (entries[i * order : (i + 1) * order] for i in range(order))
-        unit = numpy.array([[_scaled(e, a + b) for e, b in zip(row, shifts)] for row, a in zip(rows, shifts)])
-    guess = _inverse_root(unit)
-    # Enough bits that rounding disturbs each row by well under 1/order, and no more: small integers multiply fastest.
-    largest = int(numpy.log2(numpy.abs(guess).max())) + 1
-    bits = min(_FINE_BITS - largest, 2 * order.bit_length() + 2)
-    rounded: Any = numpy.rint(numpy.ldexp(guess, bits)).astype(numpy.int64)
-    lifts = numpy.array([max(shifts) - shift for shift in shifts])
-    if lifts.max() + largest + bits > 60:
-        rounded, lifts = rounded.astype(object), lifts.astype(object)
-    return fmpz_mat((rounded << lifts).tolist())
-
-
-def _scaled(entry: int, shift: int) -> float:
-    return entry / (1 << max(shift, entry.bit_length() - 4))
-
-
-def _inverse_root(unit: Any) -> Any:
+def is_certified(matrix: fmpz_mat, rows: Rows) -> bool:
+    order = matrix.nrows()
+    shift = max(_half_bits(matrix))
+    # The margin left on the diagonal outweighs the rounding of the factor.
+    margin = numpy.eye(order) * 8 * order / 2**_FACTOR_BITS
     try:
-        guess = numpy.linalg.inv(numpy.linalg.cholesky(unit))
-        if numpy.abs(guess).max() < 1e6:
-            return guess
+        guess = numpy.linalg.cholesky(_scaled(rows, [shift] * order) - margin)
     except numpy.linalg.LinAlgError:
-        pass
-    values, vectors = numpy.linalg.eigh(unit)
-    return vectors.T / numpy.sqrt(numpy.maximum(numpy.abs(values), 1e-12))[:, None]
+        return False
+    factor = fmpz_mat(_rounded(guess, _FACTOR_BITS).tolist())
+    square, spare = factor * factor.transpose(), _FACTOR_BITS - shift
+    rest = matrix * 4**spare - square if spare >= 0 else matrix - square * 4**-spare
+    below = [rest[i, j] for i in range(order) for j in range(i)]
+    return bool(min(rest[i, i] for i in range(order)) > (order - 1) * max(max(below), -min(below)))
+
+
+def better_basis(matrix: fmpz_mat, rows: Rows) -> fmpz_mat:
+    """W, for which WMWᵀ is near a multiple of a diagonal matrix of ±1."""
+    shifts = _half_bits(matrix)  # each component is first brought to the same scale
+    values, vectors = numpy.linalg.eigh(_scaled(rows, shifts))
+    guess = vectors.T / numpy.sqrt(numpy.maximum(numpy.abs(values), _SMALLEST))[:, None]
+    lifts = numpy.array([max(shifts) - shift for shift in shifts], dtype=object)
+    return fmpz_mat((_rounded(guess, _BASIS_BITS).astype(object) << lifts).tolist())
+
+
+def _half_bits(matrix: fmpz_mat) -> list[int]:
+    return [(matrix[i, i].bit_length() + 1) // 2 for i in range(matrix.nrows())]
+
+
+def _scaled(rows: Rows, shifts: list[int]) -> Any:
+    """Entry (i, j) over 2^(shift i + shift j). Only an indefinite matrix has entries above 1, and they are capped."""
+    try:
+        scales = numpy.ldexp(1.0, -numpy.array(shifts))
+        return numpy.clip(numpy.array(rows, dtype=float) * scales * scales[:, None], -4, 4)
+    except OverflowError:
+        return numpy.array(
+            [
+                [int(e) / 2 ** max(a + b, e.bit_length() - 2) for e, b in zip(row, shifts)]
+                for row, a in zip(rows, shifts)
+            ]
+        )
+
+
+def _rounded(guess: Any, bits: int) -> Any:
+    return numpy.rint(numpy.ldexp(guess, bits)).astype(numpy.int64)

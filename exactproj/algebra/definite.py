@@ -1,7 +1,8 @@
 """Proving a symmetric matrix positive definite, or showing a vector for which it fails."""
 
 from collections.abc import Iterator
-from itertools import islice
+from functools import reduce
+from operator import mul
 
 from flint import fmpq, fmpz, fmpz_mat
 
@@ -13,8 +14,8 @@ from exactproj.algebra.ring import TooLarge
 from exactproj.algebra.scalar import ONE, ZERO, Scalar, parameters, ratio
 from exactproj.algebra.signs import POSITIVE
 
-_SMALL = 24  # up to this order exact elimination beats the certificate
-_ROUNDS = 12
+_SMALL = 30  # up to this order exact elimination is as quick as the certificate, and needs no NumPy
+_ROUNDS = 40
 _READABLE_TERMS = 60  # a longer minor is left as a determinant
 
 
@@ -83,23 +84,27 @@ def _is_proved(matrix: Matrix) -> bool:
     order = matrix.shape[0]
     if order <= _SMALL:
         return False
-    from exactproj.algebra.certificate import congruent_forms
+    from exactproj.algebra.certificate import better_basis, is_certified
 
-    for entries, bases in islice(congruent_forms(matrix.num), _ROUNDS):
-        diagonal = entries[:: order + 1]
-        if all(2 * d > sum(map(abs, entries[i * order : (i + 1) * order])) for i, d in enumerate(diagonal)):
-            return True
-        if len(bases) == 1:
-            # No change of basis settles a singular matrix.
-            for row, weights in matrix.dependencies().items():
-                null = Matrix.sparse(order, 1, {(row, 0): ONE} | {(i, 0): -w for i, w in weights.items()})
-                raise NotDefinite(Matrix(null.num, fmpz(1)))
-        if min(diagonal) <= 0:
-            vector = fmpz_mat(1, order)
-            vector[0, diagonal.index(min(diagonal))] = 1
-            for basis in reversed(bases):
-                vector *= basis
+    form, rows = matrix.num, matrix.integer_rows or matrix.num.tolist()
+    bases: list[fmpz_mat] = []
+    while not is_certified(form, rows):
+        if not bases:
+            _refuse_singular(matrix)  # which no change of basis would settle
+        if len(bases) == _ROUNDS:
+            return False
+        bases.append(better_basis(form, rows))
+        form = bases[-1] * form * bases[-1].transpose()
+        rows = form.tolist()
+        if (i := next((i for i in range(order) if rows[i][i] <= 0), None)) is not None:
+            vector = reduce(mul, reversed(bases), Matrix.sparse(1, order, {(0, i): ONE}).num)
             if vector.is_zero():
                 return False
             raise NotDefinite(Matrix(vector.transpose(), fmpz(1)))
-    return False
+    return True
+
+
+def _refuse_singular(matrix: Matrix) -> None:
+    for row, weights in matrix.dependencies().items():
+        null = Matrix.sparse(matrix.shape[0], 1, {(row, 0): ONE} | {(i, 0): -w for i, w in weights.items()})
+        raise NotDefinite(Matrix(null.num, fmpz(1)))

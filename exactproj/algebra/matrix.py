@@ -23,6 +23,9 @@ class Singular(ArithmeticError):
 class Matrix:
     """Immutable. `num` and `den` are an `fmpz_mat` and an `fmpz`, or a `PolyMatrix` and a polynomial."""
 
+    # The lists that it was built from, if any. They reach NumPy faster than FLINT's entries, but are fit only for guesses.
+    integer_rows: Any = None
+
     def __init__(self, num: Any, den: Any) -> None:
         self.num, self.den = num, den
         self.shape: tuple[int, int] = num.nrows(), num.ncols()
@@ -49,7 +52,9 @@ class Matrix:
 
     @classmethod
     def of_integers(cls, rows: Any) -> "Matrix":
-        return cls(fmpz_mat(rows), fmpz(1))
+        matrix = cls(fmpz_mat(rows), fmpz(1))
+        matrix.integer_rows = rows
+        return matrix
 
     @classmethod
     def column(cls, entries: Iterable[Scalar | int]) -> "Matrix":

@@ -65,7 +65,8 @@ class PolyMatrix:
             self._afford(self._price((entry, other) for entry in self.entries() if entry))
             return self._collect(([e * other if e else e for e in row] for row in self.rows), self.width)
         left, right = ([[(j, e) for j, e in enumerate(row) if e] for row in m.rows] for m in (self, other))
-        self._afford(self._price((a, b) for row in left for k, a in row for _, b in right[k]))
+        terms, cost = [sum(len(b) for _, b in row) for row in right], self.ring.cost
+        self._afford(sum(_CALL * len(right[k]) + cost(len(a), terms[k]) for row in left for k, a in row))
         zero = self.ring.lift(0)
 
         def product(row: list[tuple[int, Poly]]) -> list[Poly]:

@@ -1,8 +1,7 @@
 """The command line. It holds no mathematics."""
 
+import gc
 import signal
-
-from exactproj.cli.commands import main
 
 
 def run() -> None:
@@ -10,4 +9,11 @@ def run() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    main(prog_name="exactproj")
+    # Collections during the imports and at exit find nothing, and take a tenth of a short run.
+    gc.set_threshold(100_000)
+    from exactproj.cli.commands import main
+
+    try:
+        main(prog_name="exactproj")
+    finally:
+        gc.freeze()

@@ -130,7 +130,7 @@ def theory(topic: str | None, **output: Any) -> None:
     "-o", "--output", "directory", type=options.PATH, metavar="DIR", required=True, help="The folder to write."
 )
 @click.option("--count", default=30, show_default=True, help="Number of exercises.")
-@click.option("--dimension", default=2, show_default=True, help="Components of the mean, 2 to 6.")
+@click.option("--dimension", default=2, show_default=True, help="Components of the mean, 2 to 5.")
 @click.option("--restrictions", default=1, show_default=True, help="Restrictions in each exercise, 1 to 3.")
 @click.option("--seed", default=0, show_default=True, help="The same seed gives the same sheet.")
 @click.option("--diagonal/--correlated", help="The kind of covariance.  [default: correlated]")

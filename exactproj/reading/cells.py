@@ -3,6 +3,7 @@
 import decimal
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from flint import fmpq
 
@@ -20,7 +21,7 @@ BATCH = 40_000  # cells added at a time
 _SHOWN = 8  # observations that are kept, so that the derivation can show their sum
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, traps=[decimal.InvalidOperation, decimal.Inexact])
 _LONG_OR_ODD = re.compile(r"[^0-9.eE+\-\n ]|[eE][-+]?[0-9]{3}")
-_MARKED = re.compile(r"^[^.,\n]*+[.,].*", re.M)
+_TELLING = re.compile(r"^(?! *-?[1-9][0-9]{0,2}[.,][0-9]{3} *$)[^.,\n]*+[.,].*", re.M)  # unlike 1.234, shows the mark
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{}'’\s][0-9]{{3}})+"
 
 
@@ -32,23 +33,37 @@ class CellReader:
         self.has_decimals = False
         self._separator = separator
         self._guessed = ""  # the mark assumed for a cell such as 1.234, before any cell had settled it
+        self._doubtful = ""  # that cell
 
     def look_at(self, columns: Iterable[Sequence[str]]) -> None:
         for column in columns if not self.mark else ():
-            for cell in _MARKED.findall("\n".join(column)):
+            text = "\n".join(column)
+            for cell in _TELLING.findall(text):
                 possible = [mark for mark in ".," if _fits(cell, mark)]
                 if len(possible) == 1 and self._guessed in ("", possible[0]):
                     self.mark = possible[0]
                     return
+            if not self._guessed and (marked := re.search(r"^[^.,\n]*+[.,].*", text, re.M)):
+                with suppress(ProblemError):  # reading the cell reports it, with its place
+                    self._guess(marked.group().strip())
+
+    def check_settled(self) -> None:
+        """Semicolons go with decimal commas, so there a point before three digits may well mark thousands."""
+        if self._separator == ";" and self._guessed == "." and not self.mark:
+            raise ProblemError(
+                f"the point in {self._doubtful!r} could mark decimals or thousands. "
+                f"Write {self._doubtful}0 or {self._doubtful.replace('.', '')}."
+            )
 
     def total(self, cells: Sequence[str]) -> fmpq | None:
         """The sum of plainly written numbers. None means that they must be read one by one."""
         text = "\n".join(cells)
-        if self.mark == "," and "." not in text:
-            text = text.replace(",", ".")
-            cells = text.split("\n") if text.count("\n") + 1 == len(cells) else [""]
-        elif (self.mark or self._guessed) != "." and "." in text:
+        mark = self.mark or self._guessed
+        if ("," if mark == "." else ".") in text or ("," in text and not mark) or text.count("\n") >= len(cells):
             return None
+        if mark == ",":
+            text = text.replace(",", ".")
+            cells = text.split("\n")
         if _LONG_OR_ODD.search(text) or max(map(len, cells)) > 100:
             return None
         self.has_decimals |= "." in text
@@ -80,7 +95,7 @@ class CellReader:
                     f"the comma in {cell!r} could mark decimals or thousands. Write {cell.replace(',', '.')} "
                     f"or {cell.replace(',', '')}."
                 )
-            self._guessed = "," if "," in cell else "."
+            self._guessed, self._doubtful = "," if "," in cell else ".", cell
         return self._guessed or "."
 
 

@@ -8,14 +8,13 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from exactproj.algebra.functions import simplified
-from exactproj.algebra.scalar import Ratio, Scalar
+from exactproj.algebra.scalar import Scalar
 from exactproj.errors import ProblemError, Span, blame, shortened
 from exactproj.reading.grammar import parse_entry
 from exactproj.reading.scope import Scope, is_missing, missing
-from exactproj.reading.tokens import NUMBER, number
 
 _FLOAT_DIGITS = 15
-_LITERAL = re.compile(rf"([-+]?{NUMBER})(?:/([1-9][0-9]{{0,99}}))?")
+_PLAIN = re.compile(r"(-?[0-9]{1,99})(?:\.([0-9]{1,99})|/([1-9][0-9]{0,99}))?")  # read without the parser
 
 
 def is_sympy(value: object) -> bool:
@@ -25,19 +24,17 @@ def is_sympy(value: object) -> bool:
 
 
 def read_entry(value: Any, scope: Scope) -> Scalar:
-    if isinstance(value, str | Span):
-        return _typed(Span.whole(value) if isinstance(value, str) else value, scope)
-    if type(value) is int or isinstance(value, fmpz):
+    if type(value) is int:
         return fmpq(value)
-    if isinstance(value, fmpq | Ratio):
-        return value
-    if is_sympy(value):
-        from exactproj.algebra.bridge import from_sympy
-
-        def leaf(atom: Any) -> Scalar:
-            return scope.adopt(atom) if atom.is_Symbol else _decimal(_sympy_float(atom), scope, is_float=True)
-
-        return simplified(from_sympy(value, leaf, scope.require))
+    if type(value) is float:
+        return _decimal(repr(value), scope, is_float=True)
+    if isinstance(value, str | Span) or (is_sympy(value) and not value.is_Matrix):
+        key = value.text if isinstance(value, Span) else value
+        if key not in scope.entries:
+            scope.entries[key] = _typed(value, scope) if isinstance(key, str) else _from_sympy(value, scope)
+        return scope.entries[key]
+    if isinstance(value, fmpq | fmpz):
+        return fmpq(value)
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return fmpq(int(value.numerator), int(value.denominator))
     if is_inexact(value):
@@ -54,11 +51,22 @@ def is_inexact(value: object) -> bool:
     return isinstance(value, numbers.Number) and not isinstance(value, numbers.Complex)
 
 
-def _typed(span: Span, scope: Scope) -> Scalar:
-    text = span.text.strip()
-    if len(text) < 100 and "e" not in text.lower() and (literal := _LITERAL.fullmatch(text)):
-        scope.in_decimals |= "." in text
-        return number(literal[1]) / int(literal[2] or 1)
+def _from_sympy(value: Any, scope: Scope) -> Scalar:
+    from exactproj.algebra.bridge import from_sympy
+
+    def leaf(atom: Any) -> Scalar:
+        return scope.adopt(atom) if atom.is_Symbol else _decimal(_sympy_float(atom), scope, is_float=True)
+
+    return simplified(from_sympy(value, leaf, scope.require))
+
+
+def _typed(value: str | Span, scope: Scope) -> Scalar:
+    text = (value if isinstance(value, str) else value.text).strip()
+    if literal := _PLAIN.fullmatch(text):
+        whole, places, denominator = literal.groups("")
+        scope.in_decimals |= bool(places)
+        return fmpq(int(whole + places), int(denominator or 10 ** len(places)))
+    span = Span.whole(value) if isinstance(value, str) else value
     with blame(span=span.stripped()):
         if is_missing(text) and text not in scope.parameters:
             raise missing(text)
@@ -72,14 +80,12 @@ def _sympy_float(value: Any) -> str:
     return short if value._prec <= 53 and "inf" not in short and (float(value) or not value) else str(value)
 
 
-def _decimal(text: str, scope: Scope, is_float: bool) -> fmpq:
-    if not _LITERAL.fullmatch(text):
+def _decimal(text: str, scope: Scope, is_float: bool) -> Scalar:
+    if not text[-1].isdigit():
         raise missing(text)
     if is_float and len(text) > _FLOAT_DIGITS and len(re.sub(r"[eE].*|\D", "", text).strip("0")) > _FLOAT_DIGITS:
         raise ProblemError(
             f"the float {text} looks left over from float arithmetic, and its last digits could change a rank. "
             f'Say what is meant: a string such as "1/3" or "{text}", a Fraction, a sympy.Rational, or round it.'
         )
-    value = number(text)
-    scope.in_decimals |= value.q != 1
-    return value
+    return _typed(text.removesuffix(".0"), scope)

@@ -201,8 +201,9 @@ def _restriction(
                 raise ProblemError(
                     f"it has {entries}, but A is {shape(A)}: one entry for each row.{comma_hint(given['b'])}"
                 )
-    with blame("names"):
-        scope.name_components(names)
+    if "A" not in given or scope.parameters:
+        with blame("names"):
+            scope.name_components(names)
     if "A" not in given:
         scope.is_open = False
         with blame("constraints"):

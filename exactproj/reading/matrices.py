@@ -54,18 +54,18 @@ def locate(value: Any) -> Layout:
             raise ProblemError("this mixes rows with single entries.")
         else:
             layout = Layout([_items(row) or [] for row in items] if any(nested) else [items])
-    check_rectangle(layout.rows, comma_hint(value))
+    check_rectangle(layout.rows, value)
     _check_size(len(layout.rows), len(layout.rows[0]))
     return layout
 
 
-def check_rectangle(rows: Sequence[Sequence[Any]], hint: str = "") -> None:
+def check_rectangle(rows: Sequence[Sequence[Any]], typed: Any = None) -> None:
     if not rows or not len(rows[0]):
         raise ProblemError("this is empty.")
     for i, row in enumerate(rows):
         if len(row) != len(rows[0]):
             entries = counted(len(row), "entry", "entries")
-            raise ProblemError(f"row {i + 1} has {entries} but row 1 has {len(rows[0])}.{hint}")
+            raise ProblemError(f"row {i + 1} has {entries} but row 1 has {len(rows[0])}.{comma_hint(typed)}")
 
 
 def build(layout: Layout, scope: Scope) -> Matrix:
@@ -124,7 +124,7 @@ def _sympy_rows(matrix: Any) -> list[list[Any]]:
 
 
 def is_container(value: Any) -> bool:
-    if isinstance(value, str | bytes | Span):
+    if type(value) is int or isinstance(value, str | bytes | Span):
         return False
     return isinstance(value, Sequence) or bool(getattr(value, "shape", ()))
 

@@ -36,6 +36,7 @@ def read_sample_file(path: Path, wanted: tuple[str, ...] | None, expected: int |
             columns.check_size(count)
             totals = [a + b for a, b in zip(totals, _totals(batch, columns, reader))]
             reach(table.position())
+    reader.check_settled()
     scope.in_decimals |= reader.has_decimals
     observations = ([reader.read(cells[j]) for j in columns.used] for _, cells in head)
     source = path.name + f" (sheet {table.sheet})" * bool(table.sheet)

@@ -33,6 +33,7 @@ class Scope:
         self.constants: dict[str, Scalar] = {}
         self.components: dict[str, int] = {}
         self.component_names: Sequence[str] = ()
+        self.entries: dict[Any, Scalar] = {}  # those read so far; matrices repeat theirs
         self.is_open = True  # whether a new name becomes a parameter
         self.in_decimals = False
 

@@ -32,13 +32,13 @@ class Answer(NamedTuple):
     slack: list[fmpq | None]  # for each entry, half a unit in its last place; None if it claims to be exact
     decimals: list[str]  # each entry as typed, if it is a decimal
 
-    def marks(self, expected: Matrix, factor: Scalar = ONE) -> list[str]:
-        """How each entry compares with `factor` times what was expected."""
-        targets = expected.entries if factor is ONE else [factor * entry for entry in expected.entries]
-        return list(map(compare, self.matrix.entries, targets, self.slack))
+    def differences(self, expected: Matrix, factor: Scalar) -> list[int]:
+        """The entries that differ from `factor` times what was expected."""
+        marks = map(compare, self.matrix.entries, (factor * entry for entry in expected.entries), self.slack)
+        return [k for k, mark in enumerate(marks) if mark == DIFFERENT]
 
     def agreement(self, expected: Matrix | None, factor: Scalar = ONE) -> str:
-        """The worst of the marks."""
+        """That of the entry that agrees least."""
         if expected is None:
             return DIFFERENT
         result = EXACT

@@ -29,7 +29,7 @@ class Checker:
             for frame in likely_frames(problem.projection, answers, n, problem.statement.in_decimals):
                 findings = self._judge(answers, frame, is_lenient=True)
                 right = {step for step, finding in findings.steps.items() if finding.is_right}
-                if len(findings.errors) < len(best.errors) and is_confirmed(frame, right):
+                if _is_better(findings, best) and is_confirmed(frame, right):
                     best = findings
                 if not best.errors:
                     break
@@ -65,6 +65,13 @@ class Checker:
         return Findings(self.problem, frame, truth, steps)
 
 
+def _is_better(findings: Findings, best: Findings) -> bool:
+    if findings.errors != best.errors:
+        return len(findings.errors) < len(best.errors)
+    ours, theirs = (sum(len(f.steps[step].wrong_entries) for step in f.errors) for f in (findings, best))
+    return ours < theirs
+
+
 def _judge_step(
     step: str, answer: Answer, factors: list[Scalar], truth: Projection, meant: Projection, written: Projection
 ) -> Finding:
@@ -82,11 +89,8 @@ def _judge_step(
             if answer.fits(value, factor):
                 return Finding(answer, FOLLOWS, factor, value, meant)
     expected = carried[0] if carried and meant is not truth else right
-    factor = max(
-        factors,
-        key=lambda f: sum(
-            mark != DIFFERENT and bool(value) for mark, value in zip(answer.marks(expected, f), expected.entries)
-        ),
+    factor = (
+        min(factors, key=lambda f: len(answer.differences(expected, f))) if len(expected.entries) > 1 else factors[0]
     )
     return Finding(answer, WRONG, factor, expected, meant)
 

@@ -15,7 +15,7 @@ from exactproj.errors import ProblemError
 from exactproj.model.projection import Projection
 from exactproj.teach.mistakes import CATALOGUE, attempt
 
-_DIMENSIONS, _RESTRICTIONS = range(2, 7), range(1, 4)
+_DIMENSIONS, _RESTRICTIONS = range(2, 6), range(1, 4)
 _DENOMINATOR = 12
 _DETERMINANTS = {1: (3, 24), 2: (8, 120), 3: (12, 400)}  # the range of det G that counts as easy, for each r
 _DISCREPANCY, _DATUM, _CONSTANT, _ESTIMATE = 24, 9, 20, 20  # the largest entries of d, x̄, b and μ̂_c

@@ -26,6 +26,10 @@ class Finding:
     def is_right(self) -> bool:
         return self.verdict in (CORRECT, ROUNDED)
 
+    @property
+    def wrong_entries(self) -> list[int]:
+        return self.answer.differences(self.expected, self.factor)
+
 
 @dataclass
 class Findings:
