@@ -10,7 +10,8 @@ SAMPLE_CELLS = 20_000_000
 EXERCISES = 1_000
 
 SYMBOLS = 500
-TERMS = 400_000  # in one symbolic matrix
-WORK = 60_000_000  # products of terms in one symbolic operation, weighted by their size in machine words
+TERMS = 1_000_000  # in one symbolic matrix
+TYPED_TERMS = 20_000  # in one entry of the input, once it is multiplied out
+WORK = 180_000_000  # products of terms in one symbolic operation, weighted by their size in machine words
 FUNCTION_NESTING = 4
 FUNCTION_DIGITS = 300  # in a number under a root or inside a function

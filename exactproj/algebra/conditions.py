@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import mul
 
 from flint import fmpq
@@ -42,8 +42,13 @@ class Minor:
         return [row[: self.order] for row in self.matrix.rows[: self.order]]
 
     def __str__(self) -> str:
-        rows = ", ".join(f"[{', '.join(map(python_text, row))}]" for row in self.rows)
+        rows = ", ".join(f"[{', '.join(row[: self.order])}]" for row in _texts(self.matrix)[: self.order])
         return f"det(Matrix([{rows}])) > 0"
+
+
+@lru_cache(maxsize=1)
+def _texts(matrix: Matrix) -> list[list[str]]:
+    return [list(map(python_text, row)) for row in matrix.rows]
 
 
 class Unsatisfiable(ArithmeticError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import count, takewhile
 from operator import mul
 
 from flint import fmpq, fmpz, fmpz_mat
@@ -13,6 +14,7 @@ from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.ring import TooLarge
 from exactproj.algebra.scalar import ONE, ZERO, Scalar, parameters, ratio
 from exactproj.algebra.signs import POSITIVE
+from exactproj.algebra.sparse import SparseMatrix
 
 _SMALL = 30  # up to this order exact elimination is as quick as the certificate, and needs no NumPy
 _ROUNDS = 40
@@ -34,14 +36,17 @@ def definiteness_conditions(matrix: Matrix) -> list[Condition | Minor]:
             raise NotDefinite(Matrix.sparse(order, 1, {(i, 0): ONE}))
     is_diagonal = matrix.is_diagonal()
     conditions: list[Condition | Minor] = [Condition(e, POSITIVE, not is_diagonal) for e in diagonal if parameters(e)]
-    if is_diagonal or (matrix.ring is None and _is_proved(matrix)):
+    if is_diagonal or (isinstance(matrix.num, SparseMatrix) and matrix.num.is_dominant()):
+        return conditions
+    matrix = matrix.dense
+    if matrix.ring is None and _is_proved(matrix):
         return conditions
     known = 0
     try:
         for pivot in _pivots(matrix):
             if 1 not in facts.signs(pivot):
                 raise NotDefinite(_witness(matrix, known))
-            conditions.append(Condition(pivot, POSITIVE))
+            conditions += [Condition(pivot, POSITIVE)] if parameters(pivot) else []
             known += 1
     except TooLarge:
         if not any(map(parameters, matrix.entries)):
@@ -57,7 +62,7 @@ def _pivots(matrix: Matrix) -> Iterator[Scalar]:
         return
     previous = matrix.ring.lift(1)
     is_constant = not any(generator.parameters for generator in matrix.ring.generators)
-    for minor in matrix.num.leading_minors(limits.WORK):
+    for minor in matrix.num.leading_minors(limits.WORK // 4):
         if len(minor) > _READABLE_TERMS and len(matrix.ring.used(minor)) > 2 and not is_constant:
             raise TooLarge(matrix.ring.generators)
         yield simplified(ratio(minor, previous * matrix.den, matrix.ring))
@@ -97,11 +102,21 @@ def _is_proved(matrix: Matrix) -> bool:
         form = bases[-1] * form * bases[-1].transpose()
         rows = form.tolist()
         if (i := next((i for i in range(order) if rows[i][i] <= 0), None)) is not None:
-            vector = reduce(mul, reversed(bases), Matrix.sparse(1, order, {(0, i): ONE}).num)
+            vector = reduce(mul, reversed(bases), Matrix.sparse(1, order, {(0, i): ONE}).dense.num)
             if vector.is_zero():
                 return False
-            raise NotDefinite(Matrix(vector.transpose(), fmpz(1)))
+            raise NotDefinite(_shortened(vector.entries(), matrix))
     return True
+
+
+def _shortened(entries: list[fmpz], matrix: Matrix) -> Matrix:
+    """The coarsest rounding of a vector that still shows the matrix not to be positive definite."""
+    largest = max(map(abs, entries))
+    for scale in takewhile(lambda scale: scale < largest, (10**2**k // 10 for k in count())):
+        vector = Matrix.column(round(fmpq(entry * scale, largest)) * ONE for entry in entries)
+        if (vector.T @ matrix @ vector).num[0, 0] <= 0:
+            return vector
+    return Matrix.column(entry * ONE for entry in entries)
 
 
 def _refuse_singular(matrix: Matrix) -> None:

@@ -12,6 +12,7 @@ from exactproj.algebra.functions import simplified
 from exactproj.algebra.polymatrix import PolyMatrix
 from exactproj.algebra.ring import Poly, Ring, TooLarge
 from exactproj.algebra.scalar import ONE, ZERO, Ratio, Scalar, common_ring, parts, ratio, vanishes
+from exactproj.algebra.sparse import SparseMatrix, is_sparse
 
 _PRIME = 2**31 - 1
 
@@ -21,9 +22,9 @@ class Singular(ArithmeticError):
 
 
 class Matrix:
-    """Immutable. `num` and `den` are an `fmpz_mat` and an `fmpz`, or a `PolyMatrix` and a polynomial."""
+    """Immutable. `num` and `den` are an `fmpz_mat` or `SparseMatrix` and an `fmpz`, or are polynomial."""
 
-    # The lists that it was built from, if any. They reach NumPy faster than FLINT's entries, but are fit only for guesses.
+    # The lists that it was built from. They reach NumPy faster than FLINT's entries, but are fit only for guesses.
     integer_rows: Any = None
 
     def __init__(self, num: Any, den: Any) -> None:
@@ -40,18 +41,23 @@ class Matrix:
         if kinds == {int}:
             return cls.of_integers(rows)
         if Ratio not in kinds:
+            if _looks_sparse(rows):
+                nonzero = {(i, j): ONE * e for i, row in enumerate(rows) for j, e in enumerate(row) if e}
+                return cls.sparse(len(rows), len(rows[0]), nonzero)
             return cls(*fmpq_mat(cast(Any, rows)).numer_denom())
         ring = common_ring(entry for row in rows for entry in row if isinstance(entry, Ratio))
         zero = parts(0, ring)
         pairs = [[parts(entry, ring) if isinstance(entry, Ratio) or entry else zero for entry in row] for row in rows]
         den = reduce(lambda a, b: _lcm(a, b, ring), (b for row in pairs for _, b in row if not b.is_one()), zero[1])
-        if len(den) * sum(len(a) for row in pairs for a, _ in row) > 10 * limits.TERMS:
+        if len(den) * sum(len(a) for row in pairs for a, _ in row) > 4 * limits.TERMS:
             raise TooLarge(ring.generators)
         numerators = [[a * (den / b) if a and b != den else a for a, b in row] for row in pairs]
         return cls(PolyMatrix(numerators, len(rows[0]), ring), den)
 
     @classmethod
     def of_integers(cls, rows: Any) -> "Matrix":
+        if _looks_sparse(rows):
+            return cls(SparseMatrix.of(rows, len(rows[0])), fmpz(1))
         matrix = cls(fmpz_mat(rows), fmpz(1))
         matrix.integer_rows = rows
         return matrix
@@ -68,10 +74,11 @@ class Matrix:
             for (i, j), value in zip(entries, values.num.entries()):
                 rows[i][j] = value
             return cls(PolyMatrix(rows, width, values.ring), values.den)
-        num = fmpz_mat(height, width)
-        for place, value in zip(entries, values.num.entries()):
-            num[place] = value
-        return cls(num, values.den)
+        num = SparseMatrix([{} for _ in range(height)], width)
+        for (i, j), value in zip(entries, values.num.entries()):
+            if value:
+                num.rows[i][j] = value
+        return cls(num if is_sparse(height, width, len(entries)) else num.dense, values.den)
 
     @classmethod
     def diag(cls, entries: Sequence[Scalar]) -> "Matrix":
@@ -115,6 +122,8 @@ class Matrix:
 
     def take(self, rows: Sequence[int], columns: Sequence[int] | None = None) -> "Matrix":
         columns = range(self.shape[1]) if columns is None else columns
+        if isinstance(self.num, SparseMatrix) and columns == range(self.shape[1]):
+            return Matrix(SparseMatrix([self.num.rows[i] for i in rows], self.shape[1]), self.den)
         picked = [[self.num[i, j] for j in columns] for i in rows]
         if self.ring:
             return Matrix(PolyMatrix(picked, len(columns), self.ring), self.den)
@@ -124,6 +133,10 @@ class Matrix:
         return Matrix.of([list(map(change, row)) for row in self.rows], self.shape[1])
 
     # Arithmetic
+
+    @property
+    def dense(self) -> "Matrix":
+        return Matrix(self.num.dense, self.den) if isinstance(self.num, SparseMatrix) else self
 
     @cached_property
     def T(self) -> "Matrix":
@@ -156,9 +169,17 @@ class Matrix:
         return self * (ONE / divisor)
 
     def _beside(self, other: "Matrix") -> tuple["Matrix", "Matrix"]:
-        """Both matrices in one ring."""
+        """Both matrices in one ring and one kind of storage."""
         if self.ring is other.ring:
-            return self, other
+            if type(self.num) is type(other.num):
+                return self, other
+            if any(isinstance(m.num, fmpz_mat) and min(m.shape) > 1 for m in (self, other)):
+                return self.dense, other.dense
+            a, b = (
+                Matrix(SparseMatrix.of(m.num.tolist(), m.shape[1]), m.den) if isinstance(m.num, fmpz_mat) else m
+                for m in (self, other)
+            )
+            return a, b
         ring = reduce(Ring.__or__, filter(None, (self.ring, other.ring)))
         a, b = (Matrix(PolyMatrix.lift(m.num, ring), ring.lift(m.den, m.ring)) for m in (self, other))
         return a, b
@@ -174,7 +195,7 @@ class Matrix:
         return bool(self.num.is_diagonal())
 
     def equals(self, other: "Matrix") -> bool:
-        if self.ring is None and other.ring is None and self.den == other.den:
+        if isinstance(self.num, fmpz_mat) and isinstance(other.num, fmpz_mat) and self.den == other.den:
             return bool(self.num == other.num)
         return self.shape == other.shape and (self - other).is_zero()
 
@@ -187,8 +208,11 @@ class Matrix:
         if self.ring is None:
             if right.ring:
                 return self.inverse() @ right
+            a, b = self._beside(right) if isinstance(self.num, SparseMatrix) else (self, right)
+            if isinstance(a.num, SparseMatrix) and (entries := a.num.solve(b.num)) is not None:
+                return Matrix.sparse(*right.shape, entries) * fmpq(self.den, right.den)
             try:
-                num, den = self.num.solve(right.num).numer_denom()
+                num, den = self.dense.num.solve(right.dense.num).numer_denom()
             except ZeroDivisionError:
                 raise Singular from None
             return Matrix(num * self.den, den * right.den)
@@ -208,16 +232,19 @@ class Matrix:
             raise Singular
         return Matrix.diag([1 / entry for entry in self.diagonal])
 
+    @cached_property
     def det(self) -> Scalar:
         order = self.shape[0]
         if self.ring is None:
-            return fmpq(self.num.det(), self.den**order)
+            return fmpq(self.dense.num.det(), self.den**order)
         _, den, rank = self.num.rref()
         return simplified(ratio(den, self.den**order, self.ring)) if rank == order else ZERO
 
     def dependencies(self) -> dict[int, dict[int, Scalar]]:
         """Each row that is a combination of earlier rows, with the non-zero weights of that combination."""
         height = self.shape[0]
+        if isinstance(self.num, SparseMatrix):
+            return self.dense.dependencies() if (sparse := self.num.dependencies()) is None else sparse
         # Full rank modulo a prime proves full rank, and is far cheaper than elimination.
         if not height or (self.ring is None and nmod_mat(self.num, _PRIME).rank() == height):
             return {}
@@ -231,6 +258,12 @@ class Matrix:
             else:
                 found[row] = {earlier: weight for k, earlier in enumerate(kept) if (weight := reduced[k, row])}
         return found
+
+
+def _looks_sparse(rows: Sequence[Sequence[Any]]) -> bool:
+    height, width = len(rows), len(rows[0])
+    sample = rows[:: height // 8 + 1]
+    return width > 1 and all(is_sparse(height, width, height * sum(map(bool, row))) for row in sample)
 
 
 def _lcm(a: Any, b: Any, ring: Ring | None) -> Any:

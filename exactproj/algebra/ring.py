@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 from flint import fmpz, fmpz_mpoly, fmpz_mpoly_ctx
@@ -50,13 +51,13 @@ class Ring:
         return value.project_to_context(self.context, mapping=places)
 
     def used(self, *polys: Poly) -> list[Generator]:
-        degrees = zip(*(poly.degrees() for poly in polys))
-        return [generator for generator, column in zip(self.generators, degrees) if max(column) > 0]
+        degrees = [poly.degrees() for poly in polys if poly]
+        return list(compress(self.generators, map(any, zip(*degrees))))
 
     def terms(self, poly: Poly) -> list[tuple[fmpz, list[tuple[Generator, int]]]]:
         """Each term as its coefficient and its powers of generators."""
         return [
-            (coefficient, [(generator, int(k)) for generator, k in zip(self.generators, powers) if k])
+            (coefficient, list(zip(compress(self.generators, powers), map(int, filter(None, powers)))))
             for powers, coefficient in zip(poly.monoms(), poly.coeffs())
         ]
 

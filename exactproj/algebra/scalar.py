@@ -70,7 +70,7 @@ class Ratio:
     def _combine(self, other: "Scalar | int", rule: Callable[[Poly, Poly, Poly, Poly], tuple[Poly, Poly]]) -> "Scalar":
         ring = self.ring | other.ring if isinstance(other, Ratio) else self.ring
         left, right = parts(self, ring), parts(other, ring)
-        if max(map(len, left)) * max(map(len, right)) > 25 * limits.TERMS:
+        if max(map(len, left)) * max(map(len, right)) > 5 * limits.TERMS:
             raise TooLarge(ring.used(*left, *right))
         return ratio(*rule(*left, *right), ring)
 
@@ -165,7 +165,7 @@ def bounded(value: Scalar) -> Scalar:
     if isinstance(value, Ratio):
         if _degree(value) > limits.EXPONENT:
             raise _too_high_a_power()
-        if size(value) > limits.TERMS // 20:
+        if size(value) > limits.TYPED_TERMS:
             raise TooLarge(generators(value))
     return value
 
@@ -188,7 +188,7 @@ def integer_power(base: Scalar, exponent: int, require: Require = require_nothin
     if _degree(base) * k > limits.EXPONENT:
         raise _too_high_a_power()
     count = len(generators(base))
-    if min(comb(size(base) + k - 1, k), comb(_degree(base) * k + count, count)) > limits.TERMS // 20:
+    if min(comb(size(base) + k - 1, k), comb(_degree(base) * k + count, count)) > limits.TYPED_TERMS:
         raise TooLarge(generators(base))
     top, bottom = base.num**k, base.den**k
     return bounded(ratio(top, bottom, base.ring) if exponent >= 0 else ratio(bottom, top, base.ring))

@@ -38,9 +38,9 @@ class Exporter:
         if matrix.ring or not isinstance(sympy.QQ.one, fmpq):
             return sympy.ImmutableMatrix(*matrix.shape, list(map(self.scalar, matrix.entries)))
         # SymPy keeps rational matrices as FLINT numbers too, so no entry needs converting.
-        rows = {i: cells for i, row in enumerate(matrix.rows) if (cells := {j: e for j, e in enumerate(row) if e})}
+        rows: Any = {i: cells for i, row in enumerate(matrix.rows) if (cells := {j: e for j, e in enumerate(row) if e})}
         representation = DomainMatrix(rows, matrix.shape, sympy.QQ)
-        is_integer = all(entry.denominator == 1 for cells in rows.values() for entry in cells.values())  # type: ignore[union-attr]
+        is_integer = all(entry.denominator == 1 for cells in rows.values() for entry in cells.values())
         return sympy.ImmutableMatrix._fromrep(representation.convert_to(sympy.ZZ) if is_integer else representation)
 
     def condition(self, condition: Condition | Minor) -> Any:

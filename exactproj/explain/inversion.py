@@ -26,7 +26,7 @@ def inversion(working: Working) -> Blocks:
         return [
             say("To invert {}, swap its diagonal entries, negate the others, and divide by the determinant:", G),
             show(
-                equal(det, product([a, d]) - product([b, c])).extended(writer.result(gram.det())),
+                equal(det, product([a, d]) - product([b, c])).extended(writer.result(gram.det)),
                 equal(G.inv, (ONE / det) * call("adj", G)).extended(inverse.links),
             ),
         ]

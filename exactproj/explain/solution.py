@@ -22,6 +22,7 @@ from exactproj.notation.expressions import Dots, Expr, call
 
 DETAILS = ("answer", "steps", "full")
 _IN_ONE_DISPLAY = 6
+_ANSWER_TERMS = 3_000  # about ten pages
 _REPEATED_BITS = 20  # a longer number is not printed again for the next component
 
 
@@ -100,7 +101,7 @@ def shared_denominator(writer: Writer, with_gram: bool = False) -> Blocks:
     if writer.denominator is None or (writer.denominator[0] == G and not with_gram):
         return []
     name, value = writer.denominator
-    determinant = [call("det", G)] if name == DELTA and value == writer.problem.projection.gram.det() else []
+    determinant = [call("det", G)] if name == DELTA and value == writer.problem.projection.gram.det else []
     if not writer.is_printable(value):
         return [
             say(
@@ -159,9 +160,10 @@ def _in_full(writer: Writer, values: list[tuple[Expr, Scalar]]) -> Blocks:
     """Named values. Neighbours that share a long value share a line."""
     lines: list[Equation] = []
     too_long = []
+    room = _ANSWER_TERMS
     for value, group in groupby(values, key=itemgetter(1)):
         names = [name for name, _ in group]
-        if not writer.is_printable(value):
+        if not writer.is_printable(value) or (room := room - size(value) + 1) < 0:
             too_long += names
             continue
         is_shared = not isinstance(value, fmpq) or value.height_bits() > _REPEATED_BITS

@@ -121,7 +121,7 @@ class Working:
         gram, writer = self.projection.gram, self.writer
         if self.r > INVERTED or not writer.is_short(gram) or (gram.ring and self.r > 3):
             return None
-        inverse, divisor = self.projection.gram_inverse, gram.det()
+        inverse, divisor = self.projection.gram_inverse, gram.det
         if inverse.ring is None and (self.r > 2 or isinstance(split_sign(writer.scalar(divisor))[1], Quotient)):
             divisor = fmpq(reduce(fmpz.lcm, (entry.q for entry in inverse.entries if isinstance(entry, fmpq))))
         is_named = writer.denominator and isinstance(divisor, Ratio) and writer.denominator[1] == divisor

@@ -13,7 +13,7 @@ from exactproj.algebra.decimals import magnitude, terminating, to_figures
 from exactproj.algebra.functions import approximate
 from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.ring import Generator
-from exactproj.algebra.scalar import Ratio, Scalar, parameters, parts, size, whole
+from exactproj.algebra.scalar import Ratio, Scalar, parameters, parts, ratio, size, whole
 from exactproj.explain.symbols import DELTA, MU, G, making_way
 from exactproj.model.problem import Problem
 from exactproj.notation.blocks import Block, Content, say
@@ -70,11 +70,11 @@ class Writer:
         projection = self.problem.projection
         if projection.gram.ring is None or not self.problem.r:
             return None
-        det = projection.gram.det()
+        det = projection.gram.det
         if not isinstance(det, Ratio) or not parameters(det) or len(det.num) <= _UNNAMED_TERMS:
             return None
         shared = det if det.den.is_constant() else whole(det.num, det.ring)
-        if any(_divides(shared, entry) for entry in projection.lam.entries):
+        if any(_cleared(entry, shared) is not None for entry in projection.lam.entries):
             return (G if self.problem.r == 1 and shared is det else DELTA), shared
         longest = max(projection.lam.entries, key=lambda entry: len(entry.den) if isinstance(entry, Ratio) else 0)
         if isinstance(longest, Ratio) and len(longest.den) > _UNNAMED_TERMS:
@@ -82,9 +82,8 @@ class Writer:
         return None
 
     def scalar(self, value: Scalar, under: tuple[Expr, ...] = ()) -> Expr:
-        if isinstance(value, Ratio) and self.denominator and _divides(self.denominator[1], value):
-            name, shared = self.denominator
-            return self.speller.scalar(value * shared, (*under, name))
+        if self.denominator and (numerator := _cleared(value, self.denominator[1])) is not None:
+            return self.speller.scalar(numerator, (*under, self.denominator[0]))
         return self.speller.scalar(value, under)
 
     def is_short(self, *values: Scalar | Matrix) -> bool:
@@ -101,7 +100,7 @@ class Writer:
         return self._terms(value) <= _PRINTED_TERMS
 
     def _terms(self, value: Scalar) -> int:
-        is_named = isinstance(value, Ratio) and self.denominator and _divides(self.denominator[1], value)
+        is_named = self.denominator and _cleared(value, self.denominator[1]) is not None
         return len(value.num) if isinstance(value, Ratio) and is_named else size(value)
 
     def rounded(self, constant: Scalar) -> tuple[bool, Expr]:
@@ -191,8 +190,14 @@ def _data_symbols(problem: Problem) -> set[Generator]:
     return {generator for generator in data - design if generator.atom is None}
 
 
-def _divides(shared: Ratio, value: Scalar) -> bool:
+def _cleared(value: Scalar, shared: Ratio) -> Scalar | None:
+    """value · shared, if `shared` is a factor of the value's denominator. Quicker than multiplying out."""
     if not isinstance(value, Ratio) or len(value.den) < 2:
-        return False
+        return None
     ring = shared.ring | value.ring
-    return (parts(value, ring)[1] % parts(shared, ring)[0].primitive()[1]).is_zero()
+    (top, bottom), (factor, below) = parts(value, ring), parts(shared, ring)
+    content, primitive = factor.primitive()
+    rest, remainder = divmod(bottom, primitive)
+    if remainder:
+        return None
+    return ratio(top * content, rest * below, ring)

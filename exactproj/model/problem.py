@@ -139,7 +139,7 @@ def _rank_conditions(A: Matrix) -> list[Condition]:
     constant = [j for j in range(A.shape[1]) if not any(parameters(A[i, j]) for i in rows)]
     if len(constant) >= len(rows) and not A.take(rows, constant).dependencies():
         return []
-    return [Condition((A if A.shape[0] == A.shape[1] else A @ A.T).det(), NONZERO)]
+    return [Condition((A if A.shape[0] == A.shape[1] else A @ A.T).det, NONZERO)]
 
 
 def _settled(needs: list[Condition | Minor]) -> list[Condition | Minor]:

@@ -18,6 +18,7 @@ _LETTER = re.compile(
     rf"(?P<base>{'|'.join(GREEK)}|[A-Za-z])(?P<accent>bar(?=_?[0-9])|)(?:_?([0-9]{{1,4}})|_([A-Za-z0-9]{{1,3}}))?"
 )
 _DECIMAL_PLACES = 12
+_COLLECTED_TERMS = 120
 
 
 def spell(names: Iterable[str]) -> dict[str, Name]:
@@ -86,6 +87,8 @@ class Speller:
 
     def _collected(self, poly: Poly, ring: Ring) -> Expr | None:
         """A polynomial that is linear in the data, as a weight on each datum, if that gathers any terms."""
+        if len(poly) > _COLLECTED_TERMS:
+            return None
         data = [(i, generator) for i, generator in enumerate(ring.generators) if generator in self._data]
         weights = [(weight, generator) for i, generator in data if (weight := poly.derivative(i))]
         if all(len(weight) == 1 for weight, _ in weights) or any(self._data & {*ring.used(w)} for w, _ in weights):

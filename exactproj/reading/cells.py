@@ -16,7 +16,7 @@ from exactproj.reading.columns import Columns
 from exactproj.reading.scope import is_missing
 from exactproj.reading.tokens import NUMBER, normalised, number
 
-BATCH = 40_000  # cells added at a time
+BATCH = 10_000  # cells added at a time
 
 _SHOWN = 8  # observations that are kept, so that the derivation can show their sum
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, traps=[decimal.InvalidOperation, decimal.Inexact])

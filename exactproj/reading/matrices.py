@@ -85,7 +85,9 @@ def _read_row(row: list[Any], index: int, height: int, scope: Scope) -> list[Sca
     entries: list[Scalar | int] = []
     try:
         for cell in row:
-            entries.append(cell if type(cell) is int else read_entry(cell, scope))
+            entries.append(
+                cell if type(cell) is int else 0 if type(cell) is float and not cell else read_entry(cell, scope)
+            )
     except ProblemError as error:
         if not isinstance(cell, Span) and height * len(row) > 1:
             place = f"row {index + 1}, column " if height > 1 else "entry "

@@ -145,12 +145,7 @@ def _between(left: Expr, left_box: Box, right: Expr, right_box: Box, stacked: bo
         return [BESIDE if _is_fenced(left_box) and _is_fenced(right_box) else DOT]
     if isinstance(left, Quotient) and isinstance(right, Grid) and not stacked:
         return [DOT]
-    if (
-        isinstance(left, Call)
-        and isinstance(left.function, str)
-        and not isinstance(right, Call)
-        and left.function != "sqrt"
-    ):
+    if isinstance(left, Call) and not isinstance(right, Call) and not (stacked and left.function == "sqrt"):
         return [DOT]
     return [BESIDE, THIN] if _is_word(right) or (isinstance(right, Call) and right.function != "sqrt") else [BESIDE]
 

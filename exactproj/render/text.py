@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from exactproj.letters import DIGITS, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS, in_ascii
@@ -32,6 +33,7 @@ class Drawing(NamedTuple):
         return columns(self.lines[0])
 
 
+@lru_cache(maxsize=4096)
 def columns(text: str) -> int:
     if text.isascii():
         return len(text)

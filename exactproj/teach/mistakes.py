@@ -237,7 +237,7 @@ CATALOGUE = (
         "gram_inverse",
         say("using the adjugate of {} as its inverse", G),
         say("The adjugate has to be multiplied by {}.", ONE / call("det", G)),
-        _several(lambda s: [{"gram_inverse": s.gram_inverse * s.gram.det()}]),
+        _several(lambda s: [{"gram_inverse": s.gram_inverse * s.gram.det}]),
     ),
     Mistake(
         "adjugate-diagonal",

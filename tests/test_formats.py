@@ -1,0 +1,125 @@
+"""Brackets, line breaks and escaping in each format."""
+
+import html
+import re
+import sys
+
+import pytest
+from hypothesis import given, settings, strategies
+from problems import ALL_SYMBOLS, AWKWARD, CORRELATED, RHO, TWO, random_problem, refusal, seeds
+
+import exactproj
+from exactproj.notation.blocks import Content, quoted, say, show
+from exactproj.notation.expressions import Name, Number, Power, call, column, product
+from exactproj.render.document import Document
+from exactproj.render.text import columns
+
+a, b, c = map(Name, "abc")
+one, two = Number("1"), Number("2")
+LONG = {"sigma": "eye(2)", "xbar": ["7" * 5000, "1"], "A": "1 0", "b": "3" * 5000}
+
+
+@pytest.mark.parametrize(
+    ("expr", "text", "latex"),
+    [
+        (a - (b - c), "a − (b − c)", "a - (b - c)"),
+        (a - b - c, "a − b − c", "a - b - c"),
+        (a + -b, "a + (−b)", "a + (-b)"),
+        (-(a + b), "−(a + b)", "-(a + b)"),
+        (-(-a), "−(−a)", "-(-a)"),  # noqa: B002
+        (a - (-b) / c, "a − (−b/c)", r"a - \frac{-b}{c}"),
+        (a * (b + c), "a(b + c)", "a(b + c)"),
+        (two * two, "2 · 2", r"2 \cdot 2"),
+        (a * two, "a · 2", r"a \cdot 2"),
+        (two * -one, "2 · (−1)", r"2 \cdot (-1)"),
+        (-two * -one, "(−2)(−1)", "(-2)(-1)"),
+        (two * (one / two), "2 · (1/2)", r"2 \cdot \frac{1}{2}"),
+        (product([two, two * a]), "2 · 2a", r"2 \cdot 2a"),
+        ((one / two) * a, "(1/2)a", r"\frac{1}{2}a"),
+        (a / (b * c), "a/(bc)", r"\frac{a}{bc}"),
+        ((a / b) / c, "(a/b)/c", r"\frac{\frac{a}{b}}{c}"),
+        ((a + b) / -c, "(a + b)/(−c)", r"\frac{a + b}{-c}"),
+        ((-two) ** 2, "(−2)²", "(-2)^2"),
+        (-(two**2), "−2²", "-2^2"),
+        ((a**2) ** 3, "(a²)³", "(a^2)^3"),
+        ((a / b) ** 2, "(a/b)²", r"\left(\frac{a}{b}\right)^2"),
+        (Power(a, b + c), "a^(b + c)", "a^{b + c}"),
+        ((a * b).T, "(ab)ᵀ", r"(ab)^\top"),
+        (a.T.inv, "(aᵀ)⁻¹", r"(a^\top)^{-1}"),
+        (call("cos", a) * b, "cos a · b", r"\cos a \cdot b"),
+        (call("cos", a) ** 2, "(cos a)²", r"(\cos a)^2"),
+        (call("sqrt", two) * a, "√2 · a", r"\sqrt{2}a"),
+        (call("sqrt", two * a), "√(2a)", r"\sqrt{2a}"),
+        (two * Name("rate") * a, "2 rate · a", r"2\,\textit{rate} \cdot a"),
+    ],
+)
+def test_brackets_and_dots(expr, text, latex):
+    document = Document(Content("", (show(quoted(Name("z"), expr)),)))
+    assert document.text().strip() == f"z = {text}"
+    assert f"z = {latex}.\n" in document.latex()
+
+
+@settings(max_examples=15)
+@given(seeds, strategies.integers(40, 120), strategies.booleans())
+def test_text_fits_its_width(seed, width, unicode):
+    fields = [ALL_SYMBOLS, AWKWARD, random_problem(seed, p=1 + seed % 15, largest=10 ** (1 + seed % 7))][seed % 4 % 3]
+    text = exactproj.solve(**fields).derivation("full", covariance=True).text(width, unicode)
+    assert max(map(columns, text.splitlines())) <= width
+
+
+def test_matrices_stay_whole():
+    lines = exactproj.solve(**TWO).derivation("full").text(44).splitlines()
+    assert sum(line.count("⎡") for line in lines) == sum(line.count("⎦") for line in lines) > 15
+    assert all(line.count("⎡") == line.count("⎤") for line in lines)
+
+
+def test_a_matrix_wider_than_the_page_is_listed_in_full():
+    document = Document(Content("", (show(quoted(a, column([Number("12345" * 5)] * 2) * a)), say("End."))))
+    assert "".join(document.text(30).split()).count("12345" * 5) == 2
+
+
+def test_ascii_text():
+    for document in (exactproj.theory(), exactproj.solve(**RHO, n=3).derivation("full", covariance=True)):
+        assert document.text(unicode=False).isascii()
+
+
+def test_answers_of_5000_digits_are_printed_in_every_format():
+    document = exactproj.solve(**LONG).derivation()
+    for text in (document.text(), document.latex(), document.markdown(), re.sub("<[^>]*>", "", document.html())):
+        assert "4" * 5000 in re.sub(r"\D", "", text)
+    assert document.pdf().startswith(b"%PDF")
+    assert "4" * 5000 in exactproj.solve(**LONG).json()
+
+
+def test_users_text_stays_text():
+    document = exactproj.solve(**AWKWARD).derivation()
+    assert all(word in document.text() for word in (AWKWARD["title"], *AWKWARD["names"]))
+    assert r"50\% of A\&B\_\$ \textless{}b\textgreater{} \#1" in document.latex()
+    assert r"\textit{feed\_rate} + \textit{chemical}" in document.latex()
+    assert f"<h1>{html.escape(AWKWARD['title'])}</h1>" in document.html()
+    assert "<b>" not in document.html() + document.markdown()
+    assert "\x1b" not in exactproj.solve(**CORRELATED, title="\x1b[2Jcleared").derivation().text()
+
+
+def test_inline_markdown_has_nothing_that_github_reads_as_markup():
+    for document in (exactproj.theory(), exactproj.solve(**AWKWARD).derivation("full")):
+        prose = re.sub(r"\n\n\$\$\n[^$]*\n\$\$(?=\n)", "", document.markdown())
+        formulas = re.findall(r"(.?)\$([^$]+)\$(.?)", prose)
+        assert len(formulas) > 40
+        for before, formula, after in formulas:
+            assert not re.search(r"\\\W|\W_|\*|^\s|\s$", formula)
+            assert before in ("", " ", "(")
+            assert not after.isalnum()
+
+
+def test_a_fragment_has_no_preamble():
+    document = exactproj.solve(**CORRELATED).derivation()
+    assert r"\documentclass" not in document.latex()
+    assert document.latex(standalone=True).startswith(r"\documentclass")
+
+
+@pytest.mark.parametrize(("module", "extra"), [("typst", "pdf"), ("matplotlib", "plot")])
+def test_a_missing_extra_gives_its_command(monkeypatch, module, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    error = refusal(lambda: exactproj.solve(**CORRELATED).derivation(figure=extra == "plot").pdf())
+    assert f'pip install ".[{extra}]"' in str(error)

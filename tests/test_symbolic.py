@@ -1,0 +1,189 @@
+"""Answers in symbols, and the conditions under which they hold."""
+
+import json
+import random
+
+import pytest
+import sympy
+from hypothesis import given
+from problems import ALL_SYMBOLS, RHO, S0, bordered, data, is_zero, random_problem, refusal, seeds, vector
+from sympy import Eq, Matrix, Rational, Symbol, cos, pi, sqrt, symbols
+
+import exactproj
+
+
+def test_textbook_form():
+    result = data(**RHO)
+    assert result["mu"] == ["(13 - 4*rho)/(5 - 2*rho)"] * 2
+    assert result["conditions"] == ["4 - rho**2 > 0"]
+    assert "−2 < ρ < 2" in repr(exactproj.solve(**RHO))
+
+
+@pytest.mark.parametrize("name", ["gamma", "beta", "S", "N", "E", "I", "lambda", "O", "Q", "b", "n", "mu", "A"])
+def test_reserved_names_are_plain_symbols(name):
+    s = exactproj.solve(f"diag({name}, 1)", xbar="3 1", constraints="mu1 + mu2 = 2")
+    symbol = Symbol(name, real=True)
+    assert s.mu[0] == (symbol + 3) / (symbol + 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "exchanged"), [("lambda", "Gν = d"), ("b", "Aμ = h"), ("A", "Cμ = b"), ("mu", "Aθ = b"), ("n", "(m/2)")]
+)
+def test_our_letters_make_way_for_the_users(name, exchanged):
+    assert exchanged in exactproj.solve(f"diag({name}, 1)", xbar="3 1", A="1 1").derivation().text()
+
+
+def test_names_that_would_look_alike_print_as_typed():
+    text = exactproj.solve("diag(sigma12, sigma_12)", xbar="3 1", A="1 1").derivation().text()
+    assert "sigma12 + sigma_12" in text or "sigma_12 + sigma12" in text
+
+
+def test_the_callers_own_symbols_come_back():
+    v, c, x = Symbol("v", positive=True), Symbol("c"), Symbol(r"\bar{x}_1", integer=True)
+    s = exactproj.solve(sympy.diag(v, 1), [1, 1], "c", Matrix([x, c]))
+    assert s.mu.free_symbols == {v, c, x}
+    assert s.conditions == []
+    assert s.subs({v: 1, x: 2}).subs(c, 4).mu == vector("1 3")
+
+
+def test_symbols_that_share_a_name_are_refused():
+    assert "both named x" in str(refusal(sigma=1, xbar=Symbol("x"), A=1, b=Symbol("x", positive=True)))
+
+
+def test_sympy_equations():
+    a, b, c = symbols("a b c")
+    s = exactproj.solve(S0, xbar="3 1", names=[a, b], symbols=[c], constraints=[Eq(2 * (a - c), -2 * b)])
+    assert (s.A, s.b) == (Matrix([[2, 2]]), Matrix([2 * c]))
+    assert exactproj.solve(S0, xbar="3 1", names="a b", constraints=Eq(Matrix([a, b]), Matrix([b, 1]))).mu == vector(
+        "1 1"
+    )
+    for bad, words in [
+        (Eq(a * b, 1), "not linear"),
+        (a >= 0, "only equalities"),
+        (a == b, "evaluated"),
+        (Eq(a, c), "declared"),
+    ]:
+        assert words in str(refusal(sigma=S0, xbar="3 1", names="a b", constraints=[bad]))
+
+
+@given(seeds)
+def test_agrees_with_the_bordered_system_at_a_point(seed):
+    problem, draw = random_problem(seed, p=3), random.Random(seed)
+    t, u = symbols("t u")
+    problem["sigma"] += sympy.diag(t**2, 1 / (1 + u**2), 0)
+    problem["A"][0, draw.randrange(3)] += t * u
+    problem["xbar"][draw.randrange(3)] += u / t
+    point = {t: Rational(101, 7), u: Rational(-13, 17)}
+    s, expected = exactproj.solve(**problem), bordered(**{k: m.subs(point) for k, m in problem.items()})
+    assert (s.mu.subs(point), s.lam.subs(point)) == expected
+    assert s.subs(point).mu == expected[0]
+    assert Matrix(sympy.sympify(json.loads(s.json())["mu"])).subs(point) == expected[0]
+
+
+@given(seeds)
+def test_conditions_hold_exactly_where_the_problem_is_valid(seed):
+    draw, (t, u) = random.Random(seed), symbols("t u", real=True)
+    pool = [1, 2, 4, t, u, t**2, t + 1, t * u, 1 - t, u**2 + 1, t**2 * u, 3 - u]
+    off = [draw.choice([0, 0, 1, t, u, t * u]) for _ in range(3)]
+    sigma = Matrix(3, 3, lambda i, j: draw.choice(pool) if i == j else off[i + j - 1])
+    A = Matrix([[draw.choice([t, t - 1, u]), draw.choice([0, t, t * u - 1]), 0]])
+    try:
+        conditions = exactproj.solve(sigma, A, xbar="1 2 3").conditions
+    except exactproj.ProblemError:
+        conditions = [sympy.false]
+    grid = [-2, -1, 0, Rational(1, 4), Rational(1, 2), 1, 2, 3]
+    for point in ({t: sympy.S(a), u: sympy.S(b)} for a in grid for b in grid):
+        at = sigma.xreplace(point)
+        is_valid = all(at[:k, :k].det() > 0 for k in (1, 2, 3)) and any(A.xreplace(point))
+        assert all(condition.xreplace(point) for condition in conditions) == is_valid, point
+
+
+@pytest.mark.parametrize(
+    ("fields", "conditions", "shown"),
+    [
+        ({"sigma": "eye(2)", "A": "1 1; 1 a", "b": "2 2"}, ["a - 1 != 0"], "a ≠ 1"),
+        ({"sigma": "eye(2)", "A": "x x"}, ["x != 0"], "x ≠ 0"),
+        ({"sigma": "eye(2)", "A": "c, 1 - c"}, [], ""),
+        ({"sigma": "eye(2)", "A": "1 1", "b": "(a^2 - 1)/(a - 1)"}, ["a - 1 != 0"], "a ≠ 1"),
+        ({"sigma": "eye(2)", "A": "1 1", "b": "sqrt(a)^2"}, ["a >= 0"], "a ≥ 0"),
+        ({"sigma": "1 r; r 2", "A": "1 1"}, ["2 - r**2 > 0"], "−√2 < r < √2"),
+        ({"sigma": "1 r; r 1", "A": "r 0"}, ["1 - r**2 > 0", "r != 0"], "−1 < r < 1 and r ≠ 0"),
+        ({"sigma": "diag(v, 1)", "symbols": "v > 0", "A": "1 1"}, [], "v > 0"),
+        ({"sd": "s, 2t", "corr": "rho", "A": "1 1"}, ["1 - rho**2 > 0"], "s > 0 and t > 0"),
+        ({"sigma": "a b; b c", "A": "1 1"}, ["a > 0", "a*c - b**2 > 0"], "ac − b² > 0"),
+    ],
+)
+def test_conditions(fields, conditions, shown):
+    assert data(**fields, xbar="3 2")["conditions"] == conditions
+    assert shown in " ".join(repr(exactproj.solve(**fields, xbar="3 2")).split())
+
+
+def test_implied_conditions_are_left_out():
+    sigma = [["1" if i == j else "rho" for j in range(5)] for i in range(5)]
+    assert "−1/4 < ρ < 1" in repr(exactproj.solve(sigma, "1 1 0 0 0", 0, "1 2 3 4 5"))
+
+
+def test_long_minors_stay_determinants():
+    sigma = Matrix(7, 7, lambda i, j: Symbol(f"s{min(i, j)}{max(i, j)}"))
+    s = exactproj.solve(sigma, [1] * 7, 0, [1] * 7)
+    assert len(s.conditions) == 7
+    assert s.conditions[-1].lhs == sympy.Determinant(sigma)
+    assert "leading minors of orders 5 to 7" in " ".join(repr(s).split())
+
+
+@pytest.mark.parametrize("sigma", ["a b; b -a", "x 2; 2 1-x", "-1-x^2 0; 0 1", "a a; a a", "r^2-4 0; 0 1-r^2"])
+def test_refused_where_no_value_will_do(sigma):
+    assert "positive definite" in str(refusal(sigma=sigma, xbar="3 1", A="1 1"))
+
+
+def test_subs_solves_again():
+    s = exactproj.solve("eye(2)", "1 1; 1 a", "2 2", "3 2")
+    assert s.mu == vector("2 0")
+    assert (s.subs(a=1).mu, s.subs(a=1).dropped) == (vector("3/2 1/2"), [2])
+    assert exactproj.solve(**RHO).subs(ρ="t/2").symbols.keys() == {"t"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "values", "words"),
+    [
+        (RHO, {"rho": 2}, "not positive definite"),
+        (RHO, {"roh": 1}, "Did you mean rho?"),
+        (RHO | {"xbar": "rho/rho 1"}, {"rho": 0}, "needs rho != 0"),
+        ({"sd": "s 1", "xbar": "1 1"}, {"s": -1}, "needs s > 0"),
+        ({"xbar": "sqrt(x) 1"}, {"x": -1}, "needs x >= 0"),
+        ({"xbar": "2^x"}, {"x": "10^9"}, "exponents"),
+    ],
+)
+def test_values_that_break_the_problem(fields, values, words):
+    assert words in str(refusal(exactproj.solve(**fields).subs, **values))
+
+
+def test_rows_that_agree_only_for_some_values_are_refused():
+    assert "gives 0 = c - 2" in str(refusal(sigma=S0, xbar="3 1", symbols="c", constraints=["mu1 = 2", "mu1 = c"]))
+
+
+def test_irrational_entries():
+    t = Symbol("t")
+    problem = {
+        "sigma": Matrix([[pi, sqrt(2)], [sqrt(2), 3]]),
+        "A": Matrix([[cos(t), 1]]),
+        "b": Matrix([1]),
+        "xbar": Matrix([sqrt(3), 1]),
+    }
+    assert is_zero(exactproj.solve(**problem).mu - bordered(**problem)[0])
+    assert data(sigma="2 sqrt(2); sqrt(2) 3", xbar="3 1", A="1 -1")["mu"][0] == "(2*sqrt(2) + 39)/17"
+    assert data(sigma="eye(2)", xbar="1 0", A="cos(t) sin(t)")["gram"] == [["1"]]
+
+
+@pytest.mark.parametrize(
+    "rows", ["sqrt(2) 2; 1 sqrt(2)", "sqrt(pi) pi; 1 sqrt(pi)", "1-cos(t) sin(t); sin(t) 1+cos(t)"]
+)
+def test_hidden_relations_lower_the_rank(rows):
+    assert exactproj.solve("eye(2)", rows, xbar="3 1").dropped == [2]
+
+
+def test_a_long_denominator_is_named_once():
+    text = exactproj.solve(**ALL_SYMBOLS).derivation().text()
+    assert text.count("Δ = det G") == 1
+    assert "/Δ" in text
+    assert "x̄ − Kλ" in text

@@ -1,0 +1,130 @@
+"""Real typesetters on hard documents: nothing may leave the page."""
+
+import functools
+import re
+import subprocess
+
+import pytest
+from problems import ALL_SYMBOLS, AWKWARD, EXAMPLES, PUBLISHED, TWO, random_problem
+
+import exactproj
+
+HOSTILE = r"""\input{x} ^~ "q" `t` [a](b) *c* #let $x$ -- | 漢字 σ₁ Ŋą ðþ 🙂 """ + "W" * 70
+PROBLEMS = {
+    "awkward": AWKWARD,
+    "hostile": TWO | {"title": HOSTILE, "names": [HOSTILE, "M" * 50, "漢字"]},
+    "all-symbols": ALL_SYMBOLS,
+    "long-names": {
+        "sigma": "within_group*eye(2)",
+        "xbar": "W^12*M^12, sqrt(1+a+b^2+c^3)",
+        "A": "cos(t) 2^(1/3)",
+        "b": "exp(-t/2)",
+    },
+    "eleven": {"sigma": "eye(11)", "xbar": list(range(1, 12)), "A": [1] * 11, "b": 55},
+    "5000-digits": {"sigma": "eye(2)", "xbar": ["7" * 5000, "1/" + "3" * 200], "A": "1 1", "n": 9},
+    "nag": PUBLISHED["nag-dgglse"]["problem"],
+    **{f"p{p}": random_problem(p, p=p, r=1 + p // 2) | {"n": p} for p in (1, 2, 3, 5, 8, 12, 13, 40)},
+    **{
+        f"long{p}": random_problem(p, p=p, largest=10**k, denominators=[10**k - j for j in (1, 3, 7)])
+        for p, k in ((2, 9), (3, 2), (6, 30))
+    },
+}
+NAMES = [*PROBLEMS, *(path.stem for path in EXAMPLES), "theory", "figure", "check"]
+
+
+@functools.cache
+def documents(name):
+    if name == "theory":
+        return [exactproj.theory()]
+    if name == "figure":
+        return [exactproj.solve(**AWKWARD).derivation(figure=True)]
+    if name == "check":
+        return [
+            exactproj.solve(**fields).check(mu="1 2 3", gram=gram)
+            for fields, gram in ((AWKWARD, 1), (ALL_SYMBOLS, "1 2; 3 4"))
+        ]
+    s = exactproj.solve(**PROBLEMS[name]) if name in PROBLEMS else exactproj.load(EXAMPLES[0].with_stem(name))
+    return [s.derivation("answer"), s.derivation(), s.derivation("full", covariance=True)]
+
+
+def compile_latex(program, path):
+    """The number of pages."""
+    subprocess.run([program("pdflatex"), "-interaction=batchmode", path.name], cwd=path.parent, capture_output=True)
+    log = path.with_suffix(".log").read_text(errors="replace")
+    assert re.findall(r"^(?:!|Overfull|Missing character).*", log, re.M) == []
+    return int(re.search(r"\((\d+) pages?", log)[1])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_latex_has_no_overfull_box(name, program, tmp_path):
+    documents(name)[-1].save(tmp_path / "whole.tex")
+    assert compile_latex(program, tmp_path / "whole.tex")
+    fragments = "\n".join(document.latex(figure="whole-figure.pdf") for document in documents(name))
+    host = r"\documentclass[11pt]{article}\usepackage{lmodern,amsmath,amssymb,graphicx}\begin{document}"
+    (tmp_path / "host.tex").write_text(f"{host}\n{fragments}\\end{{document}}")
+    assert compile_latex(program, tmp_path / "host.tex")
+
+
+@pytest.mark.parametrize("name", ["correlated", "weighted-equality", "two-restrictions"])
+def test_the_reference_examples_take_one_page(name, program, tmp_path):
+    documents(name)[1].save(tmp_path / "solution.tex")
+    assert compile_latex(program, tmp_path / "solution.tex") == 1
+
+
+@pytest.mark.parametrize(("dimension", "restrictions", "per_page"), [(2, 1, True), (5, 3, False)])
+def test_worksheets_compile(dimension, restrictions, per_page, program, tmp_path):
+    exactproj.worksheet(tmp_path, 4, dimension, restrictions, per_page=per_page, title=AWKWARD["title"])
+    pages = [compile_latex(program, tmp_path / f"{name}.tex") for name in ("sheet", "key", "solutions")]
+    assert pages[:2] == [4 if per_page else 1, 1]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_typst_keeps_within_the_margins(name, program, tmp_path):
+    documents(name)[-1].save(tmp_path / "out.pdf")
+    words = subprocess.check_output([program("pdftotext"), "-bbox", tmp_path / "out.pdf", "-"], text=True)
+    lefts, rights = (list(map(float, re.findall(f'{side}="([-0-9.]+)"', words))) for side in ("xMin", "xMax"))
+    assert 59 < min(lefts) < max(rights) < 537  # points; the margins are 62.4 from each side of 595.3
+
+
+def test_pdf_shows_users_text_as_typed(program, tmp_path):
+    documents("awkward")[1].save(tmp_path / "out.pdf")
+    text = subprocess.check_output([program("pdftotext"), tmp_path / "out.pdf", "-"], text=True)
+    assert all(word in text for word in (AWKWARD["title"], *AWKWARD["names"]))
+
+
+@pytest.mark.parametrize("reader", ["gfm+tex_math_dollars", "markdown"])
+def test_markdown_as_github_and_quarto_read_it(reader, program):
+    for name in ("awkward", "hostile", "theory", "all-symbols", "p13", "check"):
+        source = documents(name)[-1].markdown()
+        done = subprocess.run(
+            [program("pandoc"), "-f", reader, "--mathml"], input=source, capture_output=True, text=True
+        )
+        assert done.stderr == ""
+        assert done.stdout.count('display="block"') == source.count("\n$$\n") // 2
+        assert not re.search(r"<(em|b|a|code)\b", done.stdout)
+
+
+@pytest.fixture(scope="module")
+def page(program):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"))
+        yield browser.new_page(viewport={"width": 900, "height": 700})
+        browser.close()
+
+
+OVERFLOWING = """[document.documentElement, ...document.querySelectorAll('.display, p, li')]
+    .filter(element => element.scrollWidth > element.clientWidth + 1)
+    .map(element => element.textContent.slice(0, 80))"""
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_html_needs_no_network_and_does_not_overflow(name, page, tmp_path):
+    path, requests = tmp_path / "page.html", []
+    documents(name)[-1].save(path)
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(path.as_uri())
+    assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+    assert page.evaluate(OVERFLOWING) == []
+    assert page.evaluate("document.querySelector('math').getBoundingClientRect().width") > 0
