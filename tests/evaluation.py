@@ -85,6 +85,9 @@ class World:
     def holds(self, left, relation, member, scope):
         if relation == "→":
             return left.rref()[0] == self.value(member, scope).rref()[0]
+        if relation == "≈" and isinstance(member, e.Product) and isinstance(member.factors[0], e.Quotient):
+            scale, *rounded = member.factors
+            return self.holds(left / self.value(scale, scope), relation, e.product(rounded), scope)
         if relation in "=≈" and isinstance(member, e.Grid):
             left = as_matrix(left)
             places = [[*range(3), None, size - 1] if size > 12 else range(size) for size in left.shape]

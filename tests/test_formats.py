@@ -47,7 +47,7 @@ LONG = {"sigma": "eye(2)", "xbar": ["7" * 5000, "1"], "A": "1 0", "b": "3" * 500
         ((a * b).T, "(ab)ᵀ", r"(ab)^\top"),
         (a.T.inv, "(aᵀ)⁻¹", r"(a^\top)^{-1}"),
         (call("cos", a) * b, "cos a · b", r"\cos a \cdot b"),
-        (call("cos", a) ** 2, "(cos a)²", r"(\cos a)^2"),
+        (call("cos", a) ** 2, "cos² a", r"\cos^2 a"),
         (call("sqrt", two) * a, "√2 · a", r"\sqrt{2}a"),
         (call("sqrt", two * a), "√(2a)", r"\sqrt{2a}"),
         (two * Name("rate") * a, "2 rate · a", r"2\,\textit{rate} \cdot a"),

@@ -81,7 +81,7 @@ def test_worksheets_compile(dimension, restrictions, per_page, program, tmp_path
 @pytest.mark.parametrize("name", NAMES)
 def test_typst_keeps_within_the_margins(name, program, tmp_path):
     documents(name)[-1].save(tmp_path / "out.pdf")
-    words = subprocess.check_output([program("pdftotext"), "-bbox", tmp_path / "out.pdf", "-"], text=True)
+    words = subprocess.check_output([program("pdftotext"), "-bbox", tmp_path / "out.pdf", "-"], errors="replace")
     lefts, rights = (list(map(float, re.findall(f'{side}="([-0-9.]+)"', words))) for side in ("xMin", "xMax"))
     assert 59 < min(lefts) < max(rights) < 537  # points; the margins are 62.4 from each side of 595.3
 

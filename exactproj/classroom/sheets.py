@@ -128,7 +128,7 @@ def _sheet(title: str, writers: dict[str, Writer], per_page: bool) -> Content:
         blocks += [
             PageBreak(),
             Heading(f"{title}: variant {variant}", 1),
-            say("Name:"),
+            say("Name: " + "." * 60),
             *_instructions("this exercise"),
         ]
         blocks += [say("Your data and restriction{} are", "s" * (writer.problem.r > 1)), *_exercise(writer)]

@@ -27,11 +27,11 @@ def cost(working: Working, opening: Paragraph) -> Blocks:
         lost = lost.extended(writer.result(distance * n / 2, with_decimals=True))
     elif writer.is_short(distance) and isinstance(distance, fmpq):
         lost = lost.then("=", _times_n(distance / 2))
-    lead = opening + say("Its squared distance from {}, and the log-likelihood that the restriction costs, are", XBAR)
+    lead = opening + say("Its squared distance from {} and the log-likelihood lost are", XBAR)
     blocks: Blocks = (
         [
             *arguments.distance_formula(),
-            say("For these data, that distance and the log-likelihood that the restriction costs are"),
+            say("For these data, that distance and the log-likelihood lost are"),
         ]
         if working.in_detail
         else [lead]
@@ -78,7 +78,7 @@ def covariance(writer: Writer) -> Blocks:
     formula = SIGMA - K * G.inv * K.T if problem.r else SIGMA
     chain = equal(call("Var", MU_C if problem.r else MU_HAT), (ONE / N) * formula)
     size = N if n is None else Number(str(n))
-    if n != 1:
+    if n is None or (n > 1 and writer.is_short(unit)):
         chain = chain.extended((relation, (ONE / size) * value) for relation, value in writer.result(unit))
     if n is not None:
         chain = chain.extended(writer.result(unit / n, with_decimals=problem.p <= 5))

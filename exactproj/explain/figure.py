@@ -142,7 +142,13 @@ def _draw_plane(axes: Any, plane: Plane, problem: Problem) -> None:
     axes.fill(*outline, color=_BLUE, alpha=0.08, linewidth=0)
     axes.plot(*outline, color=_BLUE, label="likelihood contour")
     if s.discrepancy.is_zero():
-        _mark(axes, xbar, r"\bar{x}" + r" = \hat{\mu}_c" * bool(problem.r), numpy.array([0, 1]), "black")
+        _mark(
+            axes,
+            xbar,
+            r"\bar{x}" + r" = \hat{\mu}_c" * bool(problem.r),
+            numpy.array([1, 1] if plane.along is None or plane.along.prod() <= 0 else [-1, 1]),
+            "black",
+        )
     else:
         outwards = (euclidean - xbar) / numpy.hypot(*(euclidean - xbar))
         axes.annotate("", mu, xbar, arrowprops={"arrowstyle": "-|>", "color": _BLUE, "shrinkA": 3, "shrinkB": 3})

@@ -128,7 +128,7 @@ def _check(writer: Writer) -> Blocks:
         left = writer.combination((a, writer.estimate(j)) for j, a in enumerate(row))
         put = writer.combination(zip(row, map(writer.scalar, mu.entries)))
         checks.append(equal(left, put, writer.scalar(value), claim=Claim.SOLUTION, is_ticked=is_met))
-    return [say("The estimate gives"), show(*checks)]
+    return [say("The estimate gives"), abreast(*checks)]
 
 
 def _answer(writer: Writer, is_alone: bool) -> Blocks:

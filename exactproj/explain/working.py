@@ -15,6 +15,7 @@ from exactproj.notation.expressions import Expr, Name, Quotient, column, product
 
 INVERTED = 6  # the largest G whose inverse is written out
 _SPELLED_OUT = 9  # the most terms in a sum that is written term by term
+_SPELLED_CHARACTERS = 120
 
 
 class Working:
@@ -103,7 +104,10 @@ class Working:
                 for j, v in enumerate(row)
                 if a[i] and a[j] and v
             ]
-            if len(terms) <= _SPELLED_OUT:
+            if (
+                len(terms) <= _SPELLED_OUT
+                and sum(len(str(c)) + len(str(v)) for (c, _), v in terms) < _SPELLED_CHARACTERS
+            ):
                 yield self._weighted(terms)
                 if any(c not in (1, -1) for pair, _ in terms for c in pair) and not s.A.ring:
                     yield self.writer.combination(

@@ -27,6 +27,12 @@ _SHORT_TERMS = 8
 _UNNAMED_TERMS = 3  # a longer denominator gets a letter
 _PRINTED_TERMS = 400  # in one value; a longer one is left to JSON
 _EXACT_PLACES = 6
+_WIDEST = 64  # characters in a row of fractions
+_NOTES = {
+    "dots": "Dots stand for entries that are left out.",
+    "rounded": "Long values in the working are shown rounded.",
+    "formula": "Long formulas are left out of the working.",
+}
 
 Links = list[tuple[str, Expr]]
 
@@ -43,18 +49,12 @@ class Writer:
             self.spelled |= {name: Name(name, is_users=True) for name in own}
         self.components = [self.spelled[name] for name in own] or [MU.sub(i) for i in range(problem.p)]
         self.speller = Speller(self.spelled, statement.in_decimals, _data_symbols(problem))
-        self._is_abridged = False
+        self._notes: set[str] = set()
 
     def content(self, title: str, blocks: Iterable[Block]) -> Content:
         blocks = list(blocks)
-        if self._is_abridged:
-            blocks.append(
-                say(
-                    "Dots stand for entries that are left out, and a value after {} is rounded. The calculation "
-                    "itself is exact, and the JSON output holds its values in full.",
-                    "≈",
-                )
-            )
+        if notes := " ".join(note for kind, note in _NOTES.items() if kind in self._notes):
+            blocks.append(say(notes + " The calculation itself is exact, and the JSON output has its values in full."))
         return making_way(Content(title, tuple(blocks)), set(self.spelled.values()))
 
     def estimate(self, index: int) -> Name:
@@ -145,8 +145,10 @@ class Writer:
         )
 
     def _places(self, count: int) -> Sequence[int | None]:
-        self._is_abridged |= count > SHOWN
-        return range(count) if count <= SHOWN else [*range(_CORNER), None, count - 1]
+        if count <= SHOWN:
+            return range(count)
+        self._notes.add("dots")
+        return [*range(_CORNER), None, count - 1]
 
     def result(self, value: Matrix | Scalar, with_decimals: bool = False) -> Links:
         """How a line of working ends. Empty if the value is a formula too long to print."""
@@ -156,10 +158,11 @@ class Writer:
         if any(map(parameters, shown)):
             if sum(map(self._terms, shown)) <= _PRINTED_TERMS // 2:
                 return [("=", self.matrix(matrix))]
-            self._is_abridged = True
+            self._notes.add("formula")
             return []
-        if not self.is_short(*shown):
-            self._is_abridged = True
+        is_wide = len(columns) > 1 and sum(map(len, map(str, shown))) > _WIDEST * len(rows) and matrix.den != 1
+        if is_wide or not self.is_short(*shown):
+            self._notes.add("rounded")
             return self.decimals(matrix)
         return [("=", self.matrix(matrix)), *(self.decimals(matrix) if with_decimals else [])]
 

@@ -81,7 +81,7 @@ class Speller:
         terms = []
         for coefficient, powers in ordered_terms(poly, ring):
             factors = [integer(abs(coefficient))] * (abs(coefficient) != 1)
-            factors += [self._generator(generator) ** k for generator, k in powers]
+            factors += [self._generator(generator, k) for generator, k in powers]
             terms.append((1 if coefficient > 0 else -1, product(factors)))
         return signed_sum(terms)
 
@@ -104,17 +104,17 @@ class Speller:
     def _powers(self, factors: Factors, ring: Ring) -> list[Expr]:
         return [self.polynomial(poly, ring) ** k for poly, k in sorted(factors, key=lambda pair: len(pair[0]))]
 
-    def _generator(self, generator: Generator) -> Expr:
+    def _generator(self, generator: Generator, k: int = 1) -> Expr:
         if generator.atom is None:
-            return self._names.get(generator.name) or Name(generator.name)
+            return (self._names.get(generator.name) or Name(generator.name)) ** k
         from exactproj.algebra.bridge import absorb
 
         atom = generator.atom
-        arguments = [self.scalar(absorb(argument)) for argument in atom.args]
         if atom.is_Pow:
-            return call("sqrt", arguments[0]) if 2 * atom.exp == 1 else Power(*arguments)
-        if generator.name == "pi":
-            return Name("π")
-        if generator.name == "exp(1)":
-            return call("exp", Number("1"))
-        return call(str(atom.func), *arguments) if arguments else Name(generator.name)
+            base, exponent = self.scalar(absorb(atom.base)), absorb(atom.exp * k)
+            if isinstance(exponent, fmpq):
+                return call("sqrt", base) if exponent == fmpq(1, 2) else Power(base, rational(exponent))
+            return Power(base, self.scalar(exponent))
+        if atom.args:
+            return call(str(atom.func), *(self.scalar(absorb(argument)) for argument in atom.args)) ** k
+        return {"pi": Name("π"), "exp(1)": call("exp", Number("1"))}.get(generator.name, Name(generator.name)) ** k

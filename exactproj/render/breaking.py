@@ -52,7 +52,8 @@ class Page:
             wholes = [row([first, *links]) for first, links in chains]
             widths = list(map(self.measure, wholes))
             if max(widths) <= self.width:
-                return [[line] for line in self._abreast(wholes, widths)]
+                separator = [GAP] if display.equations[0].is_ticked else [COMMA, GAP]
+                return [[Line(Row([]), joined(group, *separator))] for group in self._abreast(wholes, widths)]
         margin = max(self.measure(first) for first, _ in chains)
         if margin <= 0.4 * self.width:
             return [
@@ -86,7 +87,7 @@ class Page:
         items = link.items if isinstance(link, Row) else []
         return any(isinstance(item, boxes.Table) and self.measure(item) > 0.8 * self.width for item in items)
 
-    def _abreast(self, wholes: list[Box], widths: list[float]) -> list[Line]:
+    def _abreast(self, wholes: list[Box], widths: list[float]) -> list[list[Box]]:
         gap = self.measure(row([COMMA, GAP]))
         groups: list[list[Box]] = []
         used = self.width
@@ -96,7 +97,7 @@ class Page:
                 used = -gap
             groups[-1].append(whole)
             used += gap + width
-        return [Line(Row([]), joined(group, COMMA, GAP)) for group in groups]
+        return groups
 
     def flow(self, parts: list[Box], room: float) -> list[Box]:
         """The parts in order, on as few lines as keep each part whole where it can be."""
@@ -112,7 +113,8 @@ class Page:
             is_closing = _first(box).kind in ("close", "comma") or _first(box) == SLASH
             is_whole = not pending or _first(pending[-1]).kind == "relation"
             limit = room if is_closing or is_whole else room - 2 * indent
-            if has_substance and (used + width > limit or lines[-1][-1] is _NEW_ROW):
+            runs_on = _first(box) == SLASH and width > room > used + 4 * indent
+            if has_substance and (used + width > limit or lines[-1][-1] is _NEW_ROW) and not runs_on:
                 box = _opening_a_line(box)
                 lines.append([] if _first(box).kind == "relation" else [QUAD])
                 used, width, has_substance = indent * len(lines[-1]), self.measure(box), False

@@ -48,6 +48,10 @@ def compose(expr: Expr, stacked: bool) -> Box:
                 return boxes.Fraction(compose(top, stacked), compose(bottom, stacked))
             above = _bracketed(top, stacked, _is_many_terms(top) or isinstance(top, Quotient))
             return row([above, SLASH, _bracketed(bottom, stacked, isinstance(bottom, Sum | Product | Quotient))])
+        case Power(Call("sin" | "cos" | "tan" as function, (Name() as angle,)), Number(digits)):
+            return row(
+                [Script(Glyph(function, "upright"), None, Glyph(digits, "digits")), THIN, compose(angle, stacked)]
+            )
         case Power(base, exponent):
             return _raised(base, compose(exponent, False), stacked)
         case Transpose(base):
@@ -145,9 +149,14 @@ def _between(left: Expr, left_box: Box, right: Expr, right_box: Box, stacked: bo
         return [BESIDE if _is_fenced(left_box) and _is_fenced(right_box) else DOT]
     if isinstance(left, Quotient) and isinstance(right, Grid) and not stacked:
         return [DOT]
-    if isinstance(left, Call) and not isinstance(right, Call) and not (stacked and left.function == "sqrt"):
+    if _function(left) and _function(right) in ("", "sqrt") and not (stacked and _function(left) == "sqrt"):
         return [DOT]
-    return [BESIDE, THIN] if _is_word(right) or (isinstance(right, Call) and right.function != "sqrt") else [BESIDE]
+    return [BESIDE, THIN] if _is_word(right) or _function(right) not in ("", "sqrt") else [BESIDE]
+
+
+def _function(expr: Expr) -> str:
+    base = expr.base if isinstance(expr, Power) else expr
+    return base.function if isinstance(base, Call) and isinstance(base.function, str) else ""
 
 
 def _is_fenced(box: Box) -> bool:

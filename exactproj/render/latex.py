@@ -1,7 +1,6 @@
 """LaTeX for plain pdflatex, as a fragment or a whole document."""
 
 import re
-import unicodedata
 
 from exactproj.notation.blocks import (
     Block,
@@ -20,11 +19,13 @@ from exactproj.render.boxes import Glyph, row
 from exactproj.render.breaking import Page
 from exactproj.render.compose import compose_inline
 from exactproj.render.metrics import ems, typeset_page
-from exactproj.render.texmath import SYMBOLS, TexMath
+from exactproj.render.texmath import TexMath
+from exactproj.render.textext import escape
 
 # In ems. A fragment fits the standard classes at 10, 11 and 12 points.
 _FRAGMENT_WIDTH, _DOCUMENT_WIDTH = 32, 46.5
 _LONGEST_WORD = 14
+_RAGGED_BREAK = r"\hfil\penalty0\hfilneg"  # between pieces of a long formula, with no space that could stretch
 _LINES_IN_A_DISPLAY = 200  # amsmath reads a whole display into memory
 
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
@@ -35,50 +36,13 @@ _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 """
 _LOOK = r"""\setlength{\parindent}{0pt}
 \setlength{\parskip}{2pt}
+\setlength{\jot}{4pt}
 
 \begin{document}
 \setlength{\abovedisplayskip}{5pt plus 2pt minus 2pt}
 \setlength{\belowdisplayskip}{5pt plus 2pt minus 2pt}
 \setlength{\belowdisplayshortskip}{5pt plus 2pt minus 2pt}
 """
-_ESCAPES = {
-    **{character: "\\" + character for character in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "|": r"\textbar{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "[": "{[}",
-    "]": "{]}",
-    "`": r"\textasciigrave{}",
-    '"': "''",
-    "«": "``",
-    "»": "''",
-    "„": ",,",
-}
-# What pdflatex can set in every font encoding, besides ASCII and letters with the common accents.
-_SETTABLE = "ßæÆøØœŒłŁı¡¿£¥€§©®°±²³¹µ¼½¾×÷–—‘’“”…"
-_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
-
-
-def escape(text: str) -> str:
-    return "".join(map(_character, unicodedata.normalize("NFC", text)))
-
-
-def _character(character: str) -> str:
-    if character in _ESCAPES:
-        return _ESCAPES[character]
-    if not character.isprintable():
-        return " "
-    letter, *accents = list(unicodedata.normalize("NFD", character))
-    if character in _SETTABLE or (letter.isascii() and ord(character) < 0x180 and set(accents) <= set(_ACCENTS)):
-        return character
-    if character in SYMBOLS:
-        return f"${SYMBOLS[character]}$"
-    if "₀" <= character <= "₉":
-        return rf"\textsubscript{{{unicodedata.digit(character)}}}"
-    return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
 def _prose(text: str) -> str:
@@ -91,7 +55,7 @@ def _prose(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", "".join(pieces))
 
 
-_MATH = TexMath(lambda name: rf"\textit{{{escape(name)}}}", thin=r"\,")
+_MATH = TexMath(lambda name: rf"\textit{{{escape(name)}}}".replace("--", "-{}-"), thin=r"\,")
 
 
 def render_latex(content: Content, standalone: bool, figure: str) -> str:
@@ -108,7 +72,7 @@ def render_latex(content: Content, standalone: bool, figure: str) -> str:
     if page.note:
         body += "\n" + _paragraph(say(page.note), page) + "\n"
     has_figure = any(isinstance(block, Picture) for block in content.blocks)
-    settings = "\\allowdisplaybreaks\\sloppy\n"
+    settings = "\\allowdisplaybreaks\\sloppy\\relpenalty=5000\n"
     if standalone:
         return _PREAMBLE + "\\usepackage{graphicx}\n" * has_figure + _LOOK + settings + f"\n{body}\n\\end{{document}}\n"
     packages = "amsmath,amssymb" + ",graphicx" * has_figure
@@ -151,7 +115,7 @@ def _paragraph(paragraph: Paragraph, page: Page) -> str:
         elif isinstance(run, Strong):
             parts.append(rf"\textbf{{{_prose(run.text)}}}")
         else:
-            parts.append(r"\allowbreak ".join(f"${_MATH.spell(piece)}$" for piece in page.inline(compose_inline(run))))
+            parts.append(_RAGGED_BREAK.join(f"${_MATH.spell(piece)}$" for piece in page.inline(compose_inline(run))))
     return "".join(parts)
 
 

@@ -34,7 +34,7 @@ def _word(name: str) -> str:
     return "{" + "".join(_IN_MATH.get(piece) or rf"\textit{{{piece}}}" for piece in pieces if piece) + "}"
 
 
-_MATH = TexMath(_word, thin=r"\thinspace ")
+_MATH = TexMath(_word, thin=r"\text{ }")
 
 
 def escape(text: str) -> str:

@@ -1,7 +1,9 @@
 """Widths of boxes on a typeset page, in ems: upper bounds for Computer Modern at 10 to 12 points."""
 
+from exactproj.letters import SPELLED
 from exactproj.render.boxes import Accent, BigOperator, Box, Fenced, Fraction, Glyph, Root, Row, Script, Table, is_tall
 from exactproj.render.breaking import Page
+from exactproj.render.textext import is_settable
 
 _FIXED = {"relation": 1.34, "plus": 1.23, "sign": 0.78, "comma": 0.45, "open": 0.39, "close": 0.39, "symbol": 1.35}
 _OPERATORS = {"": 0.0, "·": 0.73, "/": 0.5, "thin": 0.17, "quad": 1.0, "gap": 2.0}
@@ -42,8 +44,8 @@ def ems(box: Box | None) -> float:
 
 
 def _character(character: str) -> float:
-    if character in "MWmw@%&ÆŒæœ…—" or ord(character) in range(0x391, 0x3AA):
-        return 1.08 if character != "Σ" else 0.73
-    if ord(character) > 0x17F and not (0x3B1 <= ord(character) <= 0x3C9 or character == "ℓ"):
-        return 5.3  # pdflatex gets its code point in brackets
+    if not is_settable(character):
+        return 5.6  # pdflatex gets its code point
+    if character in "MWmw@%&ÆŒæœ…—¼½¾©®→⋯" or (character.isupper() and character in SPELLED and character != "Σ"):
+        return 1.08
     return 0.9 if character.isupper() or not character.isalnum() else 0.62

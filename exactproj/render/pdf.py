@@ -20,9 +20,9 @@ from exactproj.render import boxes
 from exactproj.render.boxes import Box, Glyph, is_tall
 from exactproj.render.breaking import Page
 from exactproj.render.compose import compose_inline
-from exactproj.render.metrics import typeset_page
+from exactproj.render.metrics import ems, typeset_page
 
-_WIDTH = 46
+_WIDTH, _UNBROKEN = 46, 9  # ems
 _LOOK = """#set page(paper: "a4", margin: (x: 22mm, y: 18mm), numbering: "1")
 #set text(font: "New Computer Modern", size: 10pt, lang: "en")
 #set par(justify: true, spacing: 0.8em, leading: 0.58em)
@@ -102,7 +102,11 @@ def _prose(paragraph: Paragraph, page: Page) -> str:
         elif isinstance(run, Strong):
             parts.append(f"#strong({_breakable(run.text)})")
         else:
-            parts.append("\u200b".join(f"${_spell(piece)}$" for piece in page.inline(compose_inline(run))))
+            pieces = page.inline(compose_inline(run))
+            # A box keeps a short formula on one line.
+            parts.append(
+                "\u200b".join(f"#box[${_spell(p)}$];" if ems(p) < _UNBROKEN else f"${_spell(p)}$" for p in pieces)
+            )
     return "".join(parts)
 
 

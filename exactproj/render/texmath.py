@@ -68,9 +68,12 @@ class TexMath:
                 return f"{SYMBOLS[symbol]}_{{i=1}}{self._script('^', count)}"
 
     def _items(self, items: list[Box], frac: str) -> Iterable[str]:
-        for previous, item in zip([None, *items], items):
-            if item == boxes.THIN and isinstance(previous, Glyph) and previous.text in _OPERATORS:
-                continue  # TeX spaces its own operators
+        for before, item, after in zip([None, *items], items, [*items[1:], None]):
+            if item == boxes.THIN and (isinstance(before, boxes.Script) or _is_operator(before) or _is_operator(after)):
+                continue  # TeX spaces these itself
+            if before == boxes.QUAD and item == Glyph("−", "sign"):
+                yield "{-}"  # TeX would space it as a subtraction from the line above
+                continue
             yield self._glyph(item) if isinstance(item, Glyph) else self.spell(item, frac)
             if isinstance(item, boxes.BigOperator | boxes.Script | boxes.Table):
                 yield " "
@@ -103,6 +106,10 @@ class TexMath:
             return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
         layout = "c" * table.bar + "|" * bool(table.bar) + "c" * (width - table.bar)
         return rf"\left(\begin{{array}}{{{layout}}} {body} \end{{array}}\right)"
+
+
+def _is_operator(box: Box | None) -> bool:
+    return isinstance(box, Glyph) and box.kind == "upright" and box.text in _OPERATORS
 
 
 def _concatenated(parts: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Exercises with pencil-and-paper numbers, built backwards from their multipliers, that expose every wrong method."""
 
 import random
+from collections import deque
 from collections.abc import Iterator
 from itertools import combinations
 from math import gcd
@@ -17,10 +18,11 @@ from exactproj.teach.mistakes import CATALOGUE, attempt
 
 _DIMENSIONS, _RESTRICTIONS = range(2, 6), range(1, 4)
 _DENOMINATOR = 12
-_DETERMINANTS = {1: (3, 24), 2: (8, 120), 3: (12, 400)}  # the range of det G that counts as easy, for each r
-_DISCREPANCY, _DATUM, _CONSTANT, _ESTIMATE = 24, 9, 20, 20  # the largest entries of d, x̄, b and μ̂_c
+_DETERMINANTS = {1: (3, 24), 2: (8, 72), 3: (12, 240)}  # the range of det G that counts as easy, for each r
+_DISCREPANCY, _DATUM, _CONSTANT, _ESTIMATE = 12, 9, 15, 15  # the largest entries of d, x̄, b and μ̂_c
 _SAMPLE_SIZES = (4, 5, 8, 10, 16, 20, 25)
 _CANDIDATES = 3  # sound exercises compared, when none has all its wrong answers distinct
+_DISTINCT_ANSWERS = 200  # two small integers allow only some hundreds of answers
 _PATIENCE = 30_000  # draws for one exercise
 
 _NEED_COVARIANCES = {"diagonal-sigma", "gram-diagonal-sigma", "gram-covariance-once"}
@@ -40,14 +42,16 @@ class Kind(NamedTuple):
 
 
 def exercises(kind: Kind, count: int, seed: int) -> Iterator[dict[str, Any]]:
-    """The fields of distinct problems with distinct answers."""
+    """The fields of distinct problems with distinct answers, except far apart on a very long sheet."""
     _check_request(kind, count)
     draw = random.Random(seed)
-    answers: set[str] = set()
+    problems: set[str] = set()
+    answers: deque[str] = deque(maxlen=_DISTINCT_ANSWERS)
     for done in range(count):
         sound = []
         for s in filter(None, (_candidate(kind, draw) for _ in range(_PATIENCE))):
-            if str(s.mu.entries) not in answers and (collisions := _collisions(s, kind)) is not None:
+            is_new = str(s.mu.entries) not in answers and _identity(s) not in problems
+            if is_new and (collisions := _collisions(s, kind)) is not None:
                 sound.append((collisions, s))
                 if not collisions or len(sound) == _CANDIDATES:
                     break
@@ -58,7 +62,8 @@ def exercises(kind: Kind, count: int, seed: int) -> Iterator[dict[str, Any]]:
                 "count",
             )
         s = min(sound, key=lambda pair: pair[0])[1]
-        answers.add(str(s.mu.entries))
+        answers.append(str(s.mu.entries))
+        problems.add(_identity(s))
         yield _fields(s)
 
 
@@ -94,7 +99,9 @@ def _candidate(kind: Kind, draw: random.Random) -> Projection | None:
         m = draw.choice(denominators)
         numerators = [draw.choice((-1, 1)) * draw.randint(1, max(2 * m, 3)) for _ in range(kind.r)]
         d = (gram.num * Matrix.column(numerators).num).entries()
-        if gcd(m, *numerators) == 1 and all(entry and entry % m == 0 and abs(entry) <= _DISCREPANCY * m for entry in d):
+        if gcd(m, *numerators) == 1 and all(
+            entry and entry % m == 0 and abs(entry) <= _DISCREPANCY * max(m, 2) for entry in d
+        ):
             xbar = Matrix.column(draw.randint(-_DATUM // 2, _DATUM) for _ in range(kind.p))
             b = A @ xbar - Matrix.column(int(entry) // m for entry in d)
             s = Projection(sigma, A, b, xbar, draw.choice(_SAMPLE_SIZES))
@@ -144,6 +151,10 @@ def _collisions(s: Projection, kind: Kind) -> int | None:
                 return None
             estimates.append(str(mu.entries))
     return len(estimates) - len(set(estimates))
+
+
+def _identity(s: Projection) -> str:
+    return str(_fields(s) | {"n": None})
 
 
 def _fields(s: Projection) -> dict[str, Any]:
