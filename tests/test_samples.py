@@ -78,6 +78,21 @@ def test_observations_in_memory(samples):
     assert exactproj.solve(samples=samples).mu == MEAN
 
 
+def test_labels_in_any_place_and_spelling(tmp_path):
+    assert solve(tmp_path, "größe,b,rownames\n1.5,-3,1.0\n2.25,2,2e0\n1.5,-1000,3\n").mu == MEAN
+    assert solve(tmp_path, "name,a,b\nA\0,1.5,-3\nB,２.２５,2\nC,1.5,-1000\n").mu == MEAN
+    assert solve(tmp_path, "index,b\n1.5,-3\n2.25,2\n1.5,-1000\n").mu == MEAN
+
+
+def test_a_workbook_with_notes_first_and_numbers_as_text(tmp_path):
+    with pandas.ExcelWriter(tmp_path / "data.xlsx") as book:
+        pandas.DataFrame({"Notes": ["See the next sheet"]}).to_excel(book, sheet_name="About", index=False)
+        FRAME.assign(größe=["1,5", "2,25", "1,5"]).to_excel(book, sheet_name="Data", index=False)
+    s = exactproj.solve(samples=tmp_path / "data.xlsx")
+    assert s.mu == MEAN
+    assert "(sheet Data)" in repr(s)
+
+
 def test_measurements_keep_all_their_digits():
     assert exactproj.solve(samples=numpy.array([1 / 3, 0])).mu == vector("0.16666666666666665")
 

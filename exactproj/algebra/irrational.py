@@ -9,8 +9,10 @@ from typing import Any
 
 import sympy
 from sympy.core.evalf import PrecisionExhausted
+from sympy.core.function import AppliedUndef
 
-from exactproj.algebra.ring import Generator, Poly, Ring
+from exactproj import limits
+from exactproj.algebra.ring import Generator, Poly, Ring, TooLarge
 from exactproj.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Signs
 from exactproj.errors import ProblemError, shortened
 
@@ -31,6 +33,8 @@ def expression(generator: Generator) -> Any:
 
 
 def polynomial(poly: Poly, ring: Ring) -> Any:
+    if sum(64 + coefficient.bit_length() for coefficient in poly.coeffs()) > limits.IRRATIONAL_BITS:
+        raise TooLarge(ring.used(poly))
     return sympy.Add(*(sympy.Mul(int(c), *(expression(g) ** k for g, k in powers)) for c, powers in ring.terms(poly)))
 
 
@@ -40,10 +44,10 @@ def possible_signs(value: Any) -> Signs:
     return frozenset(sign for sign, claim in claims.items() if claim is not False)
 
 
-def approximate(constant: Any, digits: int) -> Any:
+def approximate(constant: Any, digits: int, point: Any = None) -> Any:
     """A Rational that agrees with a constant to this many digits, or None if it cannot be told from zero."""
     try:
-        value = constant.evalf(digits, strict=True, maxn=_WORKING_DIGITS + digits)
+        value = constant.evalf(digits, subs=point, strict=True, maxn=_WORKING_DIGITS + digits)
     except PrecisionExhausted:
         return None
     return sympy.Rational(value) if value.is_Float and value else None
@@ -61,6 +65,7 @@ def constant_sign(constant: Any) -> int:
 @lru_cache(maxsize=1024)
 def vanishes(value: Any) -> bool:
     """Whether an expression is zero for all values of its symbols."""
+    value = value.xreplace({unknown: sympy.Dummy(real=True) for unknown in value.atoms(AppliedUndef)})
     symbols = sorted(value.free_symbols, key=str)
     if not symbols:
         return constant_sign(value) == 0
@@ -71,7 +76,7 @@ def vanishes(value: Any) -> bool:
             * draw.choice(sorted(possible_signs(symbol) - {0}))
             for symbol in symbols
         }
-        if approximate(value.xreplace(point), 15) is not None:
+        if approximate(value, 15, point) is not None:
             return False
     _prove_zero(value)
     return True

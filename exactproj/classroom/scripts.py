@@ -49,8 +49,8 @@ class AnswersTable(NamedTuple):
 
 def read_answers_table(path: Path, needs_variant: bool) -> AnswersTable:
     # A spreadsheet shows 15 digits; the rest of a computed cell is noise.
-    with blame("answers"), open_table(path, separators=",;\t", float_format=".15g") as table:
-        header = next((row for _, row in islice(table.rows, 20) if "student" in _columns(row)), None)
+    with blame("answers"), open_table(path, _is_header, separators=",;\t", float_format=".15g") as table:
+        header = next((row for _, row in islice(table.rows, 20) if _is_header(row)), None)
         if header is None:
             raise ProblemError(f"{path} has no header row with a column named student.")
         columns = _columns(header)
@@ -60,6 +60,10 @@ def read_answers_table(path: Path, needs_variant: bool) -> AnswersTable:
     return AnswersTable(
         [step for step in STEPS if step in columns], _with_repeats_flagged(scripts), ignored, table.separator != ","
     )
+
+
+def _is_header(row: list[str]) -> bool:
+    return "student" in _columns(row)
 
 
 def _columns(header: list[str]) -> list[str | None]:

@@ -5,23 +5,24 @@ rounded after ≈. Given data are never rounded, and the answer is printed in fu
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from exactproj.algebra.decimals import magnitude, terminating, to_figures
 from exactproj.algebra.functions import approximate
 from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.ring import Generator
 from exactproj.algebra.scalar import Ratio, Scalar, parameters, parts, ratio, size, whole
-from exactproj.explain.symbols import DELTA, MU, G, making_way
+from exactproj.explain.symbols import DELTA, MU, ONE, G, making_way
 from exactproj.model.problem import Problem
 from exactproj.notation.blocks import Block, Content, say
-from exactproj.notation.expressions import Dots, Expr, Grid, Name, Quotient, product, signed_sum, split_sign
+from exactproj.notation.expressions import Dots, Expr, Grid, Name, Number, Quotient, product, signed_sum, split_sign
 from exactproj.notation.values import Speller, decimal, spell
 
 SHOWN = 12
 _CORNER = 3
+_LONG_DENOMINATOR = 999
 _SHORT_BITS = 60  # about 18 digits above and below the line
 _SHORT_TERMS = 8
 _UNNAMED_TERMS = 3  # a longer denominator gets a letter
@@ -125,7 +126,16 @@ class Writer:
     # Matrices
 
     def matrix(self, matrix: Matrix) -> Expr:
-        """Exact, with a 1 × 1 matrix as its entry."""
+        """Exact, with a 1 × 1 matrix as its entry, and a long denominator that most entries have set in front."""
+        if matrix.ring is None and 1 < min(matrix.shape) <= max(matrix.shape) <= SHOWN:
+            denominators = [entry.q for entry in matrix.entries if isinstance(entry, fmpq) and entry]
+            common = reduce(fmpz.lcm, denominators, fmpz(1))
+            if (
+                common > _LONG_DENOMINATOR
+                and 2 * denominators.count(common) > len(denominators)
+                and not terminating(1 / fmpq(common), 12)
+            ):
+                return (ONE / Number(str(common))) * self.grid(matrix * fmpq(common), self.scalar)
         return self.grid(matrix, self.scalar)
 
     def grid(self, matrix: Matrix, write: Callable[[Scalar], Expr]) -> Expr:

@@ -28,8 +28,8 @@ _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{}'’\s][0-9]{{3}})+"
 class CellReader:
     """The decimal mark is one choice for the whole file, made by the first cell that can be read only one way."""
 
-    def __init__(self, separator: str) -> None:
-        self.mark = "." if separator == "" else ""
+    def __init__(self, separator: str, mark: str = "") -> None:
+        self.mark = mark
         self.has_decimals = False
         self._separator = separator
         self._guessed = ""  # the mark assumed for a cell such as 1.234, before any cell had settled it

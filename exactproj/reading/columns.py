@@ -60,8 +60,8 @@ def choose_columns(headers: list[str], head: Sequence[Sequence[str]], wanted: tu
         used = [_column(name, headers) for name in wanted]
     else:
         used = [j for j in present if not is_text(head[j])]
-        if len(used) > 1 and any(headers) and _is_label(headers[used[0]], head[used[0]]):
-            used = used[1:]
+        labels = [j for j in used if _is_label(headers[j], head[j], is_first=j == present[0])] if any(headers) else []
+        used = [j for j in used if j not in labels] or used
     return Columns(headers, used, [j for j in present if j not in used])
 
 
@@ -71,10 +71,17 @@ def refuse_summary_rows(labels: Sequence[str], numbers: Sequence[int]) -> None:
             raise ProblemError(f"row {number} is labelled {label.strip()!r}, so it is not an observation. Delete it.")
 
 
-def _is_label(header: str, column: Sequence[str]) -> bool:
+def _is_label(header: str, column: Sequence[str], is_first: bool) -> bool:
+    if not header:
+        return is_first
     if header == "X":  # what R calls an unnamed first column once it has read it back
-        return len(column) > 5 and counts_rows(column)
-    return not header or (LABEL_HEADER.fullmatch(header) is not None and all(not c or c.isalnum() for c in column))
+        return is_first and len(column) > 5 and counts_rows(column)
+    return LABEL_HEADER.fullmatch(header) is not None and not any(map(_has_a_fraction, column))
+
+
+def _has_a_fraction(cell: str) -> bool:
+    match = re.fullmatch(r"-?[0-9]*[.,]([0-9]*?)0*(?:[eE]\+?([0-9]{1,3}))?", cell)
+    return match is not None and len(match[1]) > int(match[2] or 0)
 
 
 def _column(name: str, headers: list[str]) -> int:

@@ -16,7 +16,7 @@ def read_problem_file(path: Path) -> dict[str, Any]:
     import tomllib
 
     with open_text(path) as stream:
-        text = stream.read()
+        text = stream.read().replace("\N{NO-BREAK SPACE}", " ")
     try:
         # A bare 0.1 stays text, so that it is read as 1/10 like any typed entry.
         table = tomllib.loads(text, parse_float=lambda literal: literal.replace("_", ""))

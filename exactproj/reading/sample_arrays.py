@@ -25,7 +25,7 @@ def read_sample_array(value: Any, wanted: tuple[str, ...] | None, expected: int 
     columns.check_size(count)
     for j in columns.unused[:1]:
         refuse_summary_rows(list(map(str, data[j])), range(1, count + 1))
-    reader = CellReader("")
+    reader = CellReader("", mark=".")
 
     def read(i: int, j: int) -> Scalar:
         cell = data[j][i]

@@ -18,7 +18,10 @@ from exactproj.reading.tables import Row, open_table
 
 
 def read_sample_file(path: Path, wanted: tuple[str, ...] | None, expected: int | None, scope: Scope) -> Samples:
-    with open_table(path) as table, progress(f"Reading {path.name}", table.size) as reach:
+    with (
+        open_table(path, lambda row: any(map(looks_numeric, row))) as table,
+        progress(f"Reading {path.name}", table.size) as reach,
+    ):
         separator = table.separator
         rows = _uncommented(table.rows, separator)
         head = list(islice(rows, HEAD))

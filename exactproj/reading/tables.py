@@ -19,6 +19,7 @@ _SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _DIALECT_LINES = 40
 _DIALECT_CHARACTERS = 20_000
 _LINES_IN_A_CELL = 30
+_TOP_ROWS = 100
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 
 
@@ -31,9 +32,12 @@ class Table(NamedTuple):
 
 
 @contextmanager
-def open_table(path: Path, separators: str = ",;\t| ", float_format: str = "") -> Iterator[Table]:
+def open_table(
+    path: Path, is_wanted: Callable[[list[str]], bool], separators: str = ",;\t| ", float_format: str = ""
+) -> Iterator[Table]:
+    """Of a workbook, the first sheet is read that has a wanted row near its top."""
     if path.suffix.lower() in _SPREADSHEETS:
-        yield _spreadsheet(path, float_format)
+        yield _spreadsheet(path, is_wanted, float_format)
         return
     with open_text(path) as stream:
         head = list(islice(stream, 1000))
@@ -52,7 +56,9 @@ def open_table(path: Path, separators: str = ",;\t| ", float_format: str = "") -
 def _separator(head: list[str], separators: str) -> str:
     from clevercsv import Detector
 
-    lines = [line.strip(" \n")[:2000] + "\n" for line in head if line.strip() and not line.startswith("#")]
+    lines = [
+        line.strip(" \n").replace("\0", "")[:2000] + "\n" for line in head if line.strip() and not line.startswith("#")
+    ]
     sample = re.sub(" +", " ", "".join(lines[:_DIALECT_LINES]))[:_DIALECT_CHARACTERS]
     dialect = Detector().detect(sample, delimiters=list(separators)) if sample else None
     return (
@@ -98,7 +104,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if "".join(row[1]).strip())
 
 
-def _spreadsheet(path: Path, float_format: str) -> Table:
+def _spreadsheet(path: Path, is_wanted: Callable[[list[str]], bool], float_format: str) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     def text(cell: Any) -> str:
@@ -107,7 +113,14 @@ def _spreadsheet(path: Path, float_format: str) -> Table:
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
-            sheet = next((sheet for sheet in sheets if sheet.height), None)
+            sheet = next(
+                (
+                    s
+                    for s in sheets
+                    if s.height and any(is_wanted(list(map(text, row))) for row in s.to_python(nrows=_TOP_ROWS))
+                ),
+                None,
+            )
             name = sheet.name if sheet and len(book.sheet_names) > 1 else ""
     except (CalamineError, OSError) as error:
         raise ProblemError(f"cannot read {path} as a spreadsheet: {error}.") from None

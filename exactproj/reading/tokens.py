@@ -18,6 +18,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("×·⋅∙∗", "*")
     | dict.fromkeys("÷⁄∕", "/")
     | {"\u200b": " ", "\ufeff": " "}
+    | {chr(ord(c) + 0xFEE0): c for c in DIGITS + ".,+/()="}
 )
 _RAISED = str.maketrans(SUPERSCRIPT_DIGITS + "⁻", DIGITS + "-")
 VULGAR = {"½": (1, 2), "⅓": (1, 3), "⅔": (2, 3), "¼": (1, 4), "¾": (3, 4), "⅕": (1, 5), "⅙": (1, 6), "⅛": (1, 8)}
