@@ -37,8 +37,14 @@ def open_text(path: Path) -> Iterator[io.TextIOWrapper]:
         yield io.TextIOWrapper(stream, match.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
 
 
-def write_files(contents: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> None:
-    """Write every file beside its place first, so that a failure leaves the old ones as they were."""
+def write_files(contents: Mapping[Path, bytes], inputs: Iterable[Path] = (), folder: Path | None = None) -> None:
+    """Write every file beside its place first, so that a failure leaves the old ones as they were.
+
+    `folder` is made if it does not exist.
+    """
+    if folder:
+        with _refusing("make", folder):
+            folder.mkdir(parents=True, exist_ok=True)
     protected = {_identity(path) for path in inputs if path.is_file()}
     staged: dict[Path, Path] = {}
     try:
@@ -50,7 +56,6 @@ def write_files(contents: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> 
                     path.write_bytes(data)  # a device or a pipe, which must not be replaced
                     continue
                 target = path.resolve()
-                target.parent.mkdir(parents=True, exist_ok=True)
                 staged[target] = target.with_name(f".exactproj-{os.getpid()}-{len(staged)}.part")
                 staged[target].write_bytes(data)
                 if target.exists():

@@ -14,5 +14,6 @@ TERMS = 1_000_000  # in one symbolic matrix
 TYPED_TERMS = 20_000  # in one entry of the input, once it is multiplied out
 WORK = 180_000_000  # products of terms in one symbolic operation, weighted by their size in machine words
 IRRATIONAL_BITS = 150_000  # in a polynomial that SymPy must simplify, at 64 for a term besides its coefficient
+ROOT_ORDER = 100
 FUNCTION_NESTING = 4
 FUNCTION_DIGITS = 300  # in a number under a root or inside a function

@@ -150,6 +150,8 @@ class World:
     def call(self, function, arguments, scope):
         if function == "Var":
             return self.covariance()
+        if function == "row":
+            return self.given_rows[int(arguments[0].digits) - 1, :]
         if function == "se":
             return sympy.sqrt(self.covariance().diagonal()[self.component(arguments[0])])
         first, *others = (as_matrix(self.value(argument, scope)) for argument in arguments)
@@ -164,15 +166,13 @@ class World:
 
     def component(self, name):
         typed = SPELLED.get(name.base, name.base) + name.subscript
-        return self.names.index(typed) if typed in self.names else None
+        return next((self.names.index(text) for text in (typed, name.subscript) if text in self.names), None)
 
     def name(self, name, scope):
         if (index := self.component(name)) is not None:
             return (self.mu if name.accent or scope["μ"] is self.mu else scope["μ"])[index]
         if name.is_users:
             return self.point[SPELLED.get(name.base, name.base) + name.subscript]
-        if name.base.startswith("row "):
-            return self.given_rows[int(name.base[4:]) - 1, :]
         if name.accent:
             euclidean = (
                 bordered(sympy.eye(len(self.mu)), self.A, self.b, self.xbar)[0] if name.subscript == "E" else None

@@ -172,6 +172,27 @@ def test_one_slip_costs_one_step(seed):
         (CORRELATED, {"gram_inverse": "0.13"}, "rounded"),
         (CORRELATED | {"xbar": "103 101", "constraints": "mu1 + mu2 = 202"}, {"mu": "102 100"}, "wrong"),
         (CORRELATED | {"xbar": "pi 1"}, {"mu": "1.803 0.197"}, "rounded"),
+        (CORRELATED, {"gram": 2, "lam": 1}, "wrong follows"),
+        (CORRELATED, {"gram": 32, "lam": "1/16"}, "wrong follows"),
+        (CORRELATED, {"discrepancy": 4, "lam": "1/4"}, "wrong correct"),
+        (CORRELATED, {"discrepancy": 4, "lam": "1/8"}, "correct correct"),
+        (CORRELATED | {"sigma": "2 1; 1 2"}, {"direction": "1 1"}, "wrong"),
+        (
+            CORRELATED | {"xbar": "1 1"},
+            {"discrepancy": 0, "gram": 18, "lam": 0, "mu": "1 1"},
+            "correct wrong correct correct",
+        ),
+        (TWO, {"gram_inverse": "2/5 -1/5; -1/5 3/5"}, "wrong"),
+        (TWO, {"discrepancy": "2 1", "gram": "3 -2; -2 3", "lam": "8/5 7/5"}, "correct correct correct"),
+        (TWO, {"discrepancy": "2 1", "direction": "1 0; -2 2; 0 1"}, "correct correct"),
+        (
+            CORRELATED,
+            {"gram": "G = 4 + 1 + 1 + 2 = 8", "lam": "≈0.25", "mu": "μ̂₂ = 1/4, mu1 = 7/4"},
+            "correct correct correct",
+        ),
+        (CORRELATED, {"correction": "<5/4, 3/4>", "mu": "(7, 1)/4"}, "correct correct"),
+        (WEIGHTED, {"lam": 2 / 37, "mu": Matrix([146, 73]).evalf(4) / 37}, "rounded rounded"),
+        (WEIGHTED, {"mu": [3.9, 2.0]}, "rounded"),
         ({"samples": "1 2; 2 5"}, {"mu": "3/2 3"}, "wrong"),
     ],
 )
@@ -183,6 +204,11 @@ def test_intermediate_steps_narrow_the_matches():
     assert check(CORRELATED, lam="1/3").mistakes == ["diagonal-sigma", "gram-diagonal-sigma"]
     assert check(CORRELATED, lam="1/3", direction="5 3").mistakes == ["gram-diagonal-sigma"]
     assert check(CORRELATED, lam="1/3", mu="5/3 1/3").mistakes == ["diagonal-sigma"]
+
+
+def test_a_right_estimate_or_trivial_working_rules_methods_out():
+    assert check(CORRELATED, gram=2, mu="7/4 1/4").mistakes == []
+    assert check(CORRELATED, discrepancy=0, lam=0, mu="3 1").mistakes == []
 
 
 def test_a_wrong_method_is_named_under_another_convention_and_after_another_slip():
@@ -202,6 +228,14 @@ def test_a_wrong_method_is_named_under_another_convention_and_after_another_slip
         (CORRELATED, {"lam": "-1/2"}, "Lagrangian (μ − x̄)ᵀΣ⁻¹(μ − x̄) − λᵀ(Aμ − b)"),
         (TWO, {"gram": "2 1; 1 4", "mu": "0 0 0"}, "Wrong. The first wrong step is the Gram matrix G."),
         (TWO, {"gram": "2 1; 1 4"}, "entry (2, 2)"),
+        (CORRELATED, {"lam": 4}, "upside down"),
+        (CORRELATED, {"distance": "sqrt(1/2)"}, "square root"),
+        (CORRELATED | {"n": 10}, {"gram": 8, "distance": 5}, "n times what it should be"),
+        (WEIGHTED, {"gram": -35}, "cannot be negative"),
+        (WEIGHTED, {"lam": "0.05"}, "too coarse"),
+        (WEIGHTED, {"mu": "3.94 1.97"}, "not rounded correctly"),
+        (CORRELATED, {"discrepancy": 4, "mu": "7/4 1/4"}, "If you rewrote the restrictions"),
+        (CORRELATED, {"lam": "1/2"}, "Give your estimate as well"),
         (CORRELATED | {"xbar": "3.01 1", "constraints": "mu1 + mu2 = 4"}, {"mu": "3.0 1.0"}, "More are needed"),
     ],
 )
@@ -262,6 +296,8 @@ def test_json():
         ({"mu": "1,75; 0,25"}, "decimal commas"),
         ({"mu": "7/4 oops"}, "oops is not a name"),
         ({"lam": "1/"}, "lambda: something is missing"),
+        ({"mu": "a = 1, b = 2"}, "each component's name"),
+        ({"mu": "1.(3) 2"}, "recurring"),
         ({"gramm": 8}, "Did you mean gram?"),
     ],
 )

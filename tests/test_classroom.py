@@ -150,6 +150,7 @@ def mark(tmp_path, text, source=PROBLEM, **settings):
     "text",
     [
         'student,gram,lambda,mu\nAnn,8,1/4,"7/4, 1/4"\nBo,6,1/3,\n',
+        "student,G,λ,μ\nAnn,8,1/4,7/4 1/4\nBo,6,1/3,-\n",
         "Quiz 1\n\n Student ;Gram;λ;MU;Email\nAnn;8;0,25;1,75 0,25;a@b\n;;;;\nBo;6;1/3;;\n",
         'mu\tName\tlambda\tgram\n"7/4\n1/4"\tAnn\t\'1/4\t=8\n\tBo\t1/3\t6\n',
     ],
@@ -192,6 +193,11 @@ def test_a_bad_row_is_flagged_and_the_batch_goes_on(tmp_path, row, note):
     rows = mark(tmp_path, f'student,variant,lambda,mu\nAnn,01,1/4,7/4 1/4\n{row}\nCy,2.0,1/4,"7/4, 1/4"\n', tmp_path)
     assert [row.mark for row in rows] == [2, None, 2]
     assert note in rows[1].note
+
+
+def test_a_convention_that_nothing_confirms_is_noted(tmp_path):
+    rows = mark(tmp_path, "student,lambda,mu\nAnn,-1/2,7/4 1/4\nBo,-1/2,\n")
+    assert ["convention" in row.note for row in rows] == [False, True]
 
 
 def test_repeated_learners(tmp_path):

@@ -78,6 +78,7 @@ def test_exit_status_of_check(run):
         (["solve", *FIRST, "--set", "rho"], "NAME=VALUE"),
         (["solve", *FIRST, "-o", "out.docx"], ".tex"),
         (["solve", *FIRST, "-o", ".", "-f", "text"], "cannot write"),
+        (["solve", *FIRST, "-o", "absent/out.tex"], "cannot write"),
         (["solve", *FIRST, "--figure", "-f", "json"], "picture"),
         (["solve", "--xbar", "1", "--covariance"], "needs Σ"),
         (["theory", "lagrang"], "Did you mean lagrange?"),

@@ -93,6 +93,28 @@ def test_a_workbook_with_notes_first_and_numbers_as_text(tmp_path):
     assert "(sheet Data)" in repr(s)
 
 
+def test_words_that_may_or_may_not_be_labels(tmp_path):
+    assert solve(tmp_path, "case,control\n30,20\n32,22\n").mu == vector("31 21")
+    assert solve(tmp_path, "case,control\n1,20\n2,22\n").mu == vector("21")
+    assert solve(tmp_path, "no,1.5,2.5\nyes,3,4\nno,4.5,5.5\n").mu == vector("3 4")
+    assert solve(tmp_path, ",2019,2020\nA,1,2\nB,3,4\n").mu == vector("2 3")
+    assert "thousands" in str(refusal(solve, tmp_path, "x\n1,234\n987\n", sigma=1))
+
+
+def test_tables_in_memory_that_would_mislead():
+    assert "'3-5' is not a number" in str(refusal(samples=pandas.DataFrame({"u": ["1", "3-5"]})))
+    assert "labelled 'mean'" in str(refusal(samples=FRAME.describe()))
+    assert "header or symbols" in str(refusal(samples=[["u", "v"], [1, 2]]))
+
+
+def test_labels_must_agree_in_order():
+    sigma = pandas.DataFrame([[4, 1], [1, 2]], index=["u", "v"], columns=["u", "v"])
+    assert exactproj.solve(sigma, xbar=[3, 1], constraints="u + v = 2").mu == vector("7/4 1/4")
+    assert "one order" in str(refusal(sigma=sigma, xbar=pandas.Series({"v": 1, "u": 3})))
+    assert "one order" in str(refusal(sigma=sigma.iloc[::-1], xbar=[3, 1]))
+    assert "with columns" in str(refusal(samples=FRAME, names="b größe"))
+
+
 def test_measurements_keep_all_their_digits():
     assert exactproj.solve(samples=numpy.array([1 / 3, 0])).mu == vector("0.16666666666666665")
 
@@ -150,6 +172,12 @@ def test_no_restriction_ends_on_the_users_own_sums():
         ("name,a\nAnn,1\nBo,3\nTotal,4\n", "row 4 is labelled 'Total'"),
         ("name,a\nAnn,absent\nBo,3\n", "both look like the header"),
         ("0,1\n1.5,2\n", "default header"),
+        ("country,2019,2020\nA,1,2\nB,3,4\n", "could be a heading"),
+        ("Table 1\nA 2\nB 4\n", "could be a heading"),
+        ("x\n<0.1\n1\n3\n", "'<0.1' is not a number"),
+        ("x y\nND ND\n1 2\n3 4\n", "both look like the header"),
+        ("a,b\n1 kg,2\n3 kg,4\n", "'1 kg' is not a number"),
+        ("id,g,x\n1,A,1\n2,B,3\n,Total (n=2),4\n", "row 4 is labelled"),
         ("a,b\n", "no row of numbers"),
         ("", "no row of numbers"),
     ],

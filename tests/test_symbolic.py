@@ -46,6 +46,24 @@ def test_the_callers_own_symbols_come_back():
     assert s.subs({v: 1, x: 2}).subs(c, 4).mu == vector("1 3")
 
 
+def test_an_assumption_that_the_callers_symbol_lacks_is_a_condition():
+    s = Symbol("s")
+    assert exactproj.solve(sd=[s, 1], xbar="3 1", A="1 1").conditions == [s > 0]
+
+
+def test_other_sympy_objects():
+    x = sympy.IndexedBase("x")
+    assert exactproj.solve(sympy.Identity(2), sympy.Array([1, -1]), 0, [x[1], x[2]]).mu[0] == (x[1] + x[2]) / 2
+    assert "A: it is 2 × 2" in str(refusal(sigma="eye(4)", A=sympy.Identity(2), xbar="1 2 3 4"))
+    f = sympy.Function("f")(Symbol("t"))
+    assert exactproj.solve(sympy.diag(f, 1), [1, 1], 2, [3, 1]).lam[0] == 2 / (f + 1)
+
+
+@pytest.mark.parametrize("entry", ["sqrt(1 - 4r^2)", "sqrt(n - 30)", "log(a - 200)", "asin(20a)", "(999/2)^(y^3)"])
+def test_entries_with_a_narrow_domain(entry):
+    assert exactproj.solve("eye(2)", [entry, 1], 0, "3 1").df == 1
+
+
 def test_symbols_that_share_a_name_are_refused():
     assert "both named x" in str(refusal(sigma=1, xbar=Symbol("x"), A=1, b=Symbol("x", positive=True)))
 
@@ -151,6 +169,7 @@ def test_subs_solves_again():
         (RHO | {"xbar": "rho/rho 1"}, {"rho": 0}, "needs rho != 0"),
         ({"sd": "s 1", "xbar": "1 1"}, {"s": -1}, "needs s > 0"),
         ({"xbar": "sqrt(x) 1"}, {"x": -1}, "needs x >= 0"),
+        ({"xbar": Symbol("k", integer=True)}, {"k": "1/2"}, "is an integer"),
         ({"xbar": "2^x"}, {"x": "10^9"}, "exponents"),
     ],
 )
@@ -176,7 +195,13 @@ def test_irrational_entries():
 
 
 @pytest.mark.parametrize(
-    "rows", ["sqrt(2) 2; 1 sqrt(2)", "sqrt(pi) pi; 1 sqrt(pi)", "1-cos(t) sin(t); sin(t) 1+cos(t)"]
+    "rows",
+    [
+        "1 sqrt(a*b); 1 sqrt(a)*sqrt(b)",
+        "sqrt(2) 2; 1 sqrt(2)",
+        "sqrt(pi) pi; 1 sqrt(pi)",
+        "1-cos(t) sin(t); sin(t) 1+cos(t)",
+    ],
 )
 def test_hidden_relations_lower_the_rank(rows):
     assert exactproj.solve("eye(2)", rows, xbar="3 1").dropped == [2]

@@ -13,6 +13,7 @@ HOSTILE = r"""\input{x} ^~ "q" `t` [a](b) *c* #let $x$ -- | 漢字 σ₁ Ŋą ð
 PROBLEMS = {
     "awkward": AWKWARD,
     "hostile": TWO | {"title": HOSTILE, "names": [HOSTILE, "M" * 50, "漢字"]},
+    "wide-names": TWO | {"names": ["W" * 20, "漢字" * 10, "a, b; [c] (d)"]},
     "all-symbols": ALL_SYMBOLS,
     "long-names": {
         "sigma": "within_group*eye(2)",

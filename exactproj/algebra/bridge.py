@@ -40,7 +40,7 @@ def from_sympy(expr: Any, leaf: Callable[[Any], Scalar], require: Require) -> Sc
     """Rebuild an expression as a scalar. `leaf` gives the value of each Symbol and Float."""
     if expr.is_Rational:
         return fmpq(int(expr.p), int(expr.q))
-    if expr.is_Symbol or expr.is_Float:
+    if expr.is_symbol or expr.is_Float:
         return leaf(expr)
     if expr.is_NumberSymbol:
         return absorb(expr)
@@ -56,9 +56,10 @@ def from_sympy(expr: Any, leaf: Callable[[Any], Scalar], require: Require) -> Sc
 
 def power(base: Scalar, exponent: Scalar, require: Require) -> Scalar:
     if isinstance(exponent, fmpq):
-        if exponent.q > limits.EXPONENT:
-            raise ProblemError(f"roots go up to order {limits.EXPONENT:,}.")
         if exponent.q > 1:
+            # SymPy factorises the base and raises its primes to powers up to the order of the root.
+            if exponent.q > limits.ROOT_ORDER or (exponent.q - 1) * len(repr(base)) > 2 * limits.FUNCTION_DIGITS:
+                raise ProblemError(f"roots go up to order {limits.ROOT_ORDER}, and less for a long number.")
             require(base, NONNEGATIVE if exponent > 0 else POSITIVE)
             base, require = absorb(_argument(base) ** sympy.Rational(1, int(exponent.q))), require_nothing
         return integer_power(base, int(exponent.p), require)
@@ -137,4 +138,5 @@ def simplified(value: Ratio) -> Scalar:
 def approximate(constant: Ratio, digits: int) -> fmpq:
     """A rational that agrees with an irrational constant to this many digits."""
     value = irrational.approximate(to_sympy(constant), digits)
-    return fmpq(0) if value is None else fmpq(int(value.p), int(value.q))
+    exact = sympy.Rational(value or 0)
+    return fmpq(int(exact.p), int(exact.q))

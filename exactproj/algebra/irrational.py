@@ -24,6 +24,8 @@ _ASSUMPTIONS = {
     NONZERO: "nonzero",
 }
 _WORKING_DIGITS = 2_000
+_TRIGONOMETRIC_DEGREE = 12
+_POINTS, _AGREEING = 60, 6
 
 
 def expression(generator: Generator) -> Any:
@@ -45,12 +47,12 @@ def possible_signs(value: Any) -> Signs:
 
 
 def approximate(constant: Any, digits: int, point: Any = None) -> Any:
-    """A Rational that agrees with a constant to this many digits, or None if it cannot be told from zero."""
+    """A Float that agrees with a constant to this many digits, or None if it cannot be told from zero."""
     try:
         value = constant.evalf(digits, subs=point, strict=True, maxn=_WORKING_DIGITS + digits)
     except PrecisionExhausted:
         return None
-    return sympy.Rational(value) if value.is_Float and value else None
+    return value if value.is_Float and value else None
 
 
 @lru_cache(maxsize=1024)
@@ -69,16 +71,19 @@ def vanishes(value: Any) -> bool:
     symbols = sorted(value.free_symbols, key=str)
     if not symbols:
         return constant_sign(value) == 0
-    draw = random.Random(0)
-    for attempt in range(8):
-        point = {
-            symbol: sympy.Rational(draw.randint(1, 96), 97 if attempt % 2 == 0 else 11)
-            * draw.choice(sorted(possible_signs(symbol) - {0}))
-            for symbol in symbols
-        }
-        if approximate(value, 15, point) is not None:
-            return False
-    _prove_zero(value)
+    atoms = value.atoms(sympy.Function, sympy.Pow)
+    draw, zeros = random.Random(0), 0
+    for attempt in range(_POINTS):
+        scale = sympy.Rational(10) ** (0, -1, 1, -3, 2, 4)[attempt % 6]
+        point = {s: scale * draw.randint(1, 96) / 97 * draw.choice(sorted(possible_signs(s) - {0})) for s in symbols}
+        # Only where everything is real does a value count: √a·√b and √(ab) differ for negative a and b.
+        if all(atom.evalf(5, subs=point).is_real for atom in atoms):
+            if approximate(value, 15, point) is not None:
+                return False
+            if (zeros := zeros + 1) == _AGREEING:
+                break
+    under_roots = {atom.base for atom in atoms if atom.is_Pow and atom.base.is_Symbol and not atom.exp.is_Integer}
+    _prove_zero(value.xreplace({symbol: sympy.Dummy(nonnegative=True) for symbol in under_roots}))
     return True
 
 
@@ -104,7 +109,7 @@ def expanded(value: Any) -> Any:
         even = {
             power: (1 - new(power.base.args[0]) ** 2) ** (power.exp // 2) * power.base ** (power.exp % 2)
             for power in forms[0].atoms(sympy.Pow)
-            if isinstance(power.base, old) and power.exp.is_Integer and power.exp > 1
+            if isinstance(power.base, old) and power.exp.is_Integer and 1 < power.exp <= _TRIGONOMETRIC_DEGREE
         }
         if even:
             forms.append(sympy.expand(forms[0].xreplace(even), power_exp=False, power_base=False, log=False))

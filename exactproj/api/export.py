@@ -55,6 +55,10 @@ class Exporter:
         )
         return sympy.Rel(left, 0, RELATIONS[condition.signs], evaluate=False)
 
+    def is_carried(self, assumption: Condition) -> bool:
+        """Whether the symbol that the caller gets back has this sign among its own assumptions."""
+        return irrational.possible_signs(self.scalar(assumption.value)) <= assumption.signs
+
     def _polynomial(self, poly: Poly, ring: Ring) -> Any:
         key = ring, str(poly)
         if key not in self._polynomials:

@@ -52,7 +52,13 @@ def load(path: StrPath, *, values: Mapping[Any, Any] | None = None, **fields: An
 
 
 def _solution(statement: Statement, values: Mapping[Any, Any] | None) -> "Solution":
-    return Solution(with_values(statement, values) if values else statement)
+    return Solution(with_values(statement, dict(values)) if values else statement)
+
+
+def _checked(detail: str) -> str:
+    if detail not in ("answer", "steps", "full"):
+        raise ProblemError(f"it is answer, steps or full, and not {detail!r}.", "detail")
+    return detail
 
 
 def _step(name: str, doc: str) -> Any:
@@ -127,7 +133,8 @@ class Solution:
     @cached_property
     def conditions(self) -> list[Any]:
         """SymPy relations that the parameters must meet for the answer to hold."""
-        return [self._export.condition(condition) for condition in self._problem.conditions]
+        assumed = [c for c in self._problem.statement.assumptions if not self._export.is_carried(c)]
+        return [self._export.condition(condition) for condition in (*assumed, *self._problem.conditions)]
 
     @cached_property
     def symbols(self) -> dict[str, Any]:
@@ -169,7 +176,7 @@ class Solution:
         from exactproj.explain.solution import solution
         from exactproj.render.document import Document
 
-        return Document(solution(self._problem, detail, covariance, figure), self.files)
+        return Document(solution(self._problem, _checked(detail), covariance, figure), self.files)
 
     def figure(self) -> "Figure":
         """The picture of the projection, as a Matplotlib figure."""
@@ -190,7 +197,7 @@ class Solution:
         return Report(Checker(self._problem).check(read_answers(self._problem, {"mu": mu, **steps})), hints_only)
 
     def json(self, detail: str = "steps", covariance: bool = False) -> str:
-        return dumps(solution_data(self._problem, self._inference, detail == "answer", covariance))
+        return dumps(solution_data(self._problem, self._inference, _checked(detail) == "answer", covariance))
 
     @cached_property
     def _export(self) -> "Exporter":

@@ -30,6 +30,7 @@ from exactproj.render.document import Document
 from exactproj.render.formats import suffix_of
 from exactproj.teach.answers import PUBLIC_NAMES, step_named
 from exactproj.teach.checking import Checker
+from exactproj.teach.conventions import Frame
 from exactproj.teach.findings import WRONG, Findings
 from exactproj.teach.mistakes import BY_ID
 from exactproj.teach.report import report
@@ -85,14 +86,14 @@ def mark(
         for done, script in enumerate(table.scripts, 1):
             row, findings = marker.mark(script)
             rows.append(row)
-            if feedback is not None and row.mark is not None:
+            if feedback is not None and row.student:
                 path = Path(feedback) / (_file_name(script.student, names) + suffix)
                 files |= Document(_feedback(row, findings, hints_only)).files(path)
             reach(done)
     if output is not None:
         files[Path(output)] = _table(rows, "\t" if Path(output).suffix.lower() == ".tsv" else ",")
     worksheet = folder.worksheet_files(Path(source)) if Path(source).is_dir() else []
-    write_files(files, [Path(answers), *marker.inputs, *worksheet])
+    write_files(files, [Path(answers), *marker.inputs, *worksheet], None if feedback is None else Path(feedback))
     return Marks(rows, table)
 
 
@@ -156,6 +157,10 @@ class _Marker:
             return row, None
         earned = sum((self._weights[step] for step, f in findings.steps.items() if f.verdict != WRONG), Fraction())
         first_error = next(map(PUBLIC_NAMES.get, findings.errors), None)
+        is_conventional = findings.frame != Frame() or any(f.factor != 1 for f in findings.steps.values())
+        if is_conventional and not findings.has_right_estimate:
+            notes = [row.note, "credited as another convention, which no right estimate confirms"]
+            row = row._replace(note="; ".join(filter(None, notes)))
         return row._replace(mark=earned, first_error=first_error, mistakes=findings.mistakes), findings
 
 
@@ -190,21 +195,24 @@ def _file_name(student: str, taken: set[str]) -> str:
 def _feedback(row: Mark, findings: Findings | None, hints_only: bool) -> Content:
     variant = f" for variant {row.variant}" * bool(row.variant)
     score = f"Your mark{variant} is {_number(row.mark)} out of {_number(row.out_of)}."
-    opening = say("{}", score + f" Left {row.note}." * bool(row.note))
+    if row.mark is None:
+        score = "Your answers have not been marked yet, and need a person to look at them."
+    opening = say("{}", score + f" (Note: {row.note.rstrip('.')}.)" * bool(row.note))
     return Content(f"Feedback for {row.student}", (opening, *(report(findings, hints_only).blocks if findings else ())))
 
 
 def _summary(rows: list[Mark], table: AnswersTable) -> Iterator[Block]:
     marks = [row.mark for row in rows if row.mark is not None]
-    text = f"Marked {len(marks):,} of {counted(len(rows), 'row')}."
+    text = f"Marked {len(marks):,} of {counted(len(rows), 'row')}." if rows else "The table has no answers in it yet."
     if marks:
-        full = marks.count(rows[0].out_of)
         mean = _number(round(sum(marks, Fraction()) / len(marks), 2))
-        text += f" The mean is {mean} out of {_number(rows[0].out_of)}, with full marks in {counted(full, 'row')}."
+        text += f" Mean: {mean} out of {_number(rows[0].out_of)}. Full marks: {marks.count(rows[0].out_of):,}."
+    if untouched := sum(not script.cells and row.mark is not None for script, row in zip(table.scripts, rows)):
+        text += f" Wholly blank, and counted as 0: {untouched:,}."
     yield say("{}", text + f" Columns that were not marked: {listed(table.ignored)}." * bool(table.ignored))
     if first_errors := Counter(row.first_error for row in rows if row.first_error):
         yield Heading("First wrong step")
-        yield say("{}.", listed(f"{step} ({count})" for step, count in first_errors.most_common()))
+        yield Items(tuple(say("{} × {}", count, step) for step, count in first_errors.most_common()))
     tally = Counter(mistake for row in rows for mistake in row.mistakes)
     unexplained = sum(bool(row.first_error and not row.mistakes) for row in rows)
     items = [

@@ -20,8 +20,6 @@ _HEADERS = {
     "learner": "student",
     "variant": "variant",
     "exercise": "variant",
-    "λ": "lam",
-    "μ": "mu",
 }
 _MONTH = "(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\\.?"
 _DATE = re.compile(
@@ -69,7 +67,7 @@ def _is_header(row: list[str]) -> bool:
 def _columns(header: list[str]) -> list[str | None]:
     names = [cell.strip().casefold() for cell in header]
     known = _HEADERS if {"student", "learner"} & set(names) else _HEADERS | {"name": "student"}
-    return [known.get(name) or step_named(name) for name in names]
+    return [known.get(name) or step_named(cell) for name, cell in zip(names, header)]
 
 
 def _check_header(columns: list[str | None], ignored: list[str], needs_variant: bool) -> None:
@@ -79,7 +77,10 @@ def _check_header(columns: list[str | None], ignored: list[str], needs_variant: 
     absent = [name for step, name in (PUBLIC_NAMES | {"variant": "variant"}).items() if step not in columns]
     for header in ignored:
         if match := nearest(header, absent, cutoff=0.8):
-            raise ProblemError(f"the column {shortened(header)} is not a step. Did you mean {match}?")
+            raise ProblemError(
+                f"the column {shortened(header)} is not a step. Did you mean {match}?"
+                + " A vector goes in one cell." * header[-1].isdigit()
+            )
     if needs_variant and "variant" not in columns:
         raise ProblemError("marking a worksheet needs a column named variant.")
     if not set(STEPS) & set(columns):
@@ -88,7 +89,7 @@ def _check_header(columns: list[str | None], ignored: list[str], needs_variant: 
 
 def _scripts(rows: Iterator[Row], columns: list[str | None]) -> Iterator[Script]:
     for number, row in rows:
-        cells = {column: cell.strip() for column, cell in zip(columns, row) if column and cell.strip()}
+        cells = {column: cell.strip() for column, cell in zip(columns, row) if column and cell.strip(" \t\n-–—")}
         student, variant = " ".join(cells.pop("student", "").split()), cells.pop("variant", "")
         doubt = "" if student else "the row has no student"
         if "".join(row[len(columns) :]).strip():

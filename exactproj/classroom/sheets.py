@@ -10,7 +10,7 @@ from exactproj.errors import ProblemError
 from exactproj.explain.arguments import Blocks, definition, lagrangian
 from exactproj.explain.setting import given_data, restrictions
 from exactproj.explain.solution import solution_blocks
-from exactproj.explain.symbols import LAM, LETTERS, MU, MU_C, NORMAL, RESTRICTION, SIGMA, XBAR, D, G, K, N
+from exactproj.explain.symbols import LAM, LETTERS, MU, MU_C, RESTRICTION, SIGMA, XBAR, D, G, K, N, normal
 from exactproj.explain.writer import Writer
 from exactproj.files import StrPath, write_files
 from exactproj.model.problem import Problem
@@ -74,22 +74,23 @@ def worksheet(
     if answers.is_file() and len((filled := answers.read_bytes()).strip().splitlines()) > 1:
         backup = next(path for k in counter(1) if not (path := target / f"answers-old-{k}.csv").exists())
         files = {backup: filled, **files}
-    write_files(files)
+    write_files(files, folder=problems[0].parent)
     for stale in set(old) - files.keys():
         stale.unlink()
     return problems
 
 
-def _instructions(subject: str) -> Blocks:
+def _instructions(subject: str, p: int, r: int) -> Blocks:
     return [
         say(
-            "In {}, {} independent observations from {}, with {} known, have mean {}. Write the restriction as {}, "
-            "with its rows as given, and find the maximum-likelihood estimate {} of {}.",
+            "In {}, {} independent observations from {}, with {} known, have mean {}. Write the {} as {}, "
+            "without rescaling, and find the maximum-likelihood estimate {} of {}.",
             subject,
             N,
-            NORMAL,
+            normal(p),
             SIGMA,
             XBAR,
+            "restriction" + "s" * (r > 1),
             RESTRICTION,
             MU_C,
             MU,
@@ -121,17 +122,18 @@ def _solution(writer: Writer) -> Blocks:
 
 
 def _sheet(title: str, writers: dict[str, Writer], per_page: bool) -> Content:
+    r, p = next(iter(writers.values())).problem.A.shape
     if not per_page:
-        return Content(title, (*_instructions("each exercise"), *_each("", writers, _exercise).blocks))
+        return Content(title, (*_instructions("each exercise", p, r), *_each("", writers, _exercise).blocks))
     blocks: Blocks = []
     for variant, writer in writers.items():
         blocks += [
             PageBreak(),
             Heading(f"{title}: variant {variant}", 1),
             say("Name: " + "." * 60),
-            *_instructions("this exercise"),
+            *_instructions("this exercise", p, r),
         ]
-        blocks += [say("Your data and restriction{} are", "s" * (writer.problem.r > 1)), *_exercise(writer)]
+        blocks += [say("Your data and restriction{} are", "s" * (r > 1)), *_exercise(writer)]
     return Content("", tuple(blocks[1:]))
 
 

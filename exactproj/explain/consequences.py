@@ -8,7 +8,7 @@ from exactproj.algebra.scalar import Scalar, parameters
 from exactproj.errors import counted
 from exactproj.explain import arguments
 from exactproj.explain.arguments import Blocks
-from exactproj.explain.symbols import DISTANCE, MU_C, MU_HAT, ONE, SIGMA, TWO, XBAR, A, D, G, K, N
+from exactproj.explain.symbols import DISTANCE, FORMULAS, MU_C, MU_HAT, ONE, SIGMA, TWO, XBAR, A, D, N
 from exactproj.explain.working import Working
 from exactproj.explain.writer import SHOWN, Links, Writer
 from exactproj.model.inference import Inference
@@ -56,7 +56,8 @@ def likelihood_ratio_test(writer: Writer) -> Blocks:
     freedom = counted(problem.r, "degree")
     blocks: Blocks = [
         say(
-            "If the restriction is true, the likelihood-ratio statistic {} is {} on {} of freedom.",
+            "If the {} true, the likelihood-ratio statistic {} is {} on {} of freedom.",
+            "restrictions are" if problem.r > 1 else "restriction is",
             N * DISTANCE,
             Name("χ") ** 2,
             freedom,
@@ -75,7 +76,7 @@ def likelihood_ratio_test(writer: Writer) -> Blocks:
 def covariance(writer: Writer) -> Blocks:
     problem = writer.problem
     unit, n = Inference(problem).unit_covariance, problem.n
-    formula = SIGMA - K * G.inv * K.T if problem.r else SIGMA
+    formula = SIGMA - SIGMA * A.T * FORMULAS["gram"].inv * A * SIGMA if problem.r else SIGMA
     chain = equal(call("Var", MU_C if problem.r else MU_HAT), (ONE / N) * formula)
     size = N if n is None else Number(str(n))
     if n is None or (n > 1 and writer.is_short(unit)):
@@ -115,10 +116,9 @@ def euclidean_comparison(writer: Writer) -> Blocks:
     euclidean = projection.euclidean
     lead, chain = arguments.euclidean_formula()
     values = {XBAR: projection.xbar, A.T: projection.A.T, A * A.T: euclidean.gram, D: projection.discrepancy}
+    formula = chain.links[0][1] if writer.problem.r > 1 else XBAR - (D / (A * A.T)) * A.T
     if writer.is_short(*values.values()):
-        chain = chain.then(
-            "=", substitute(chain.links[0][1], {name: writer.matrix(value) for name, value in values.items()})
-        )
+        chain = chain.then("=", substitute(formula, {name: writer.matrix(value) for name, value in values.items()}))
     blocks: Blocks = [lead, show(chain.extended(writer.result(euclidean.mu, with_decimals=True)))]
     gap = euclidean.mu - projection.mu
     if gap.is_zero():

@@ -8,16 +8,31 @@ from exactproj.algebra.matrix import Matrix
 from exactproj.errors import counted, listed
 from exactproj.explain.arguments import SAMPLE_MEAN, Blocks
 from exactproj.explain.provisos import assumptions
-from exactproj.explain.symbols import CORRELATIONS, MU, NORMAL, ONE, RESTRICTION, SCALES, SIGMA, X_I, XBAR, A, B, N
+from exactproj.explain.symbols import (
+    CORRELATIONS,
+    MU,
+    MU_C,
+    MU_HAT,
+    ONE,
+    RESTRICTION,
+    SCALES,
+    SIGMA,
+    X_I,
+    XBAR,
+    A,
+    B,
+    N,
+    normal,
+)
 from exactproj.explain.writer import SHOWN, Writer
 from exactproj.model.statement import Samples, Spread
 from exactproj.notation.blocks import Claim, Equation, Paragraph, abreast, equal, say, series, show
-from exactproj.notation.expressions import Dots, Expr, Grid, Name, Number, signed_sum
+from exactproj.notation.expressions import Dots, Expr, Grid, Name, Number, call, signed_sum
 
 
 def setting(writer: Writer) -> Blocks:
     problem, statement = writer.problem, writer.problem.statement
-    task = _model(writer) + say("Find the maximum-likelihood estimate of {}", MU)
+    task = _model(writer) + say("Find the maximum-likelihood estimate {} of {}", MU_C if problem.r else MU_HAT, MU)
     rows, equations = statement.A.shape[0], restrictions(writer)
     blocks: Blocks = []
     if not rows:
@@ -50,9 +65,16 @@ def _model(writer: Writer) -> Paragraph:
     size = equal(N, Number(str(problem.n))) if problem.n else N
     known = say(", with {} known,", SIGMA) if problem.sigma else ""
     if problem.n == 1:
-        model = say("One observation ({}) from {}{} has the value {}.", size, NORMAL, known, XBAR)
+        model = say("One observation ({}) from {}{} has the value {}.", size, normal(problem.p), known, XBAR)
     else:
-        model = say("A sample of {} independent observations {} from {}{} has mean {}.", size, X_I, NORMAL, known, XBAR)
+        model = say(
+            "A sample of {} independent observations {} from {}{} has mean {}.",
+            size,
+            X_I,
+            normal(problem.p),
+            known,
+            XBAR,
+        )
     names: list[Expr] = list(writer.components)
     if names[0] == MU.sub(0):
         return model
@@ -154,6 +176,10 @@ def sample_mean(writer: Writer, name: Name) -> Equation:
     return chain.extended(writer.result(problem.xbar, with_decimals=True))
 
 
+def _row(index: int) -> Expr:
+    return call("row", Number(str(index + 1)))
+
+
 def dropped_rows(writer: Writer) -> Iterator[Paragraph]:
     dropped = writer.problem.dropped
     for row, weights in islice(dropped.items(), SHOWN):
@@ -162,8 +188,8 @@ def dropped_rows(writer: Writer) -> Iterator[Paragraph]:
         elif len(weights) > SHOWN or not writer.is_short(*weights.values()):
             yield say("Row {} is a combination of rows {}, so it is dropped.", row + 1, listed(i + 1 for i in weights))
         else:
-            combination = writer.combination((weight, Name(f"row {i + 1}")) for i, weight in weights.items())
-            relation = equal(Name(f"row {row + 1}"), combination)
+            combination = writer.combination((weight, _row(i)) for i, weight in weights.items())
+            relation = equal(_row(row), combination)
             yield say("Restriction {} follows from the earlier ones, since {}, so it is dropped.", row + 1, relation)
     if len(dropped) > SHOWN:
         yield say("Rows {} are dropped likewise.", listed(row + 1 for row in list(dropped)[SHOWN:]))

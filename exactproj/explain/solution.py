@@ -7,7 +7,6 @@ from operator import itemgetter
 from flint import fmpq
 
 from exactproj.algebra.scalar import Scalar, size
-from exactproj.errors import ProblemError, listed
 from exactproj.explain import arguments, consequences
 from exactproj.explain.arguments import Blocks, Step
 from exactproj.explain.inversion import inversion
@@ -20,15 +19,12 @@ from exactproj.model.problem import Problem
 from exactproj.notation.blocks import Claim, Content, Equation, Heading, abreast, equal, say, series, show
 from exactproj.notation.expressions import Dots, Expr, call
 
-DETAILS = ("answer", "steps", "full")
 _IN_ONE_DISPLAY = 6
 _ANSWER_TERMS = 3_000  # about ten pages
 _REPEATED_BITS = 20  # a longer number is not printed again for the next component
 
 
 def solution(problem: Problem, detail: str = "steps", covariance: bool = False, figure: bool = False) -> Content:
-    if detail not in DETAILS:
-        raise ProblemError(f"{detail!r} is none of {listed(DETAILS)}.", "detail")
     writer = Writer(problem)
     blocks = solution_blocks(writer, detail, covariance)
     if figure:
@@ -84,11 +80,9 @@ def _restricted_steps(writer: Writer, in_detail: bool) -> Iterator[Step]:
 def _multiplier(working: Working) -> Blocks:
     s = working.projection
     blocks = [*arguments.multiplier_equation(), show(*map(working.chain, ("discrepancy", "direction", "gram")))]
-    if entries := working.entrywise(K, s.sigma, s.A.T) + working.entrywise(G, s.A, s.direction):
-        blocks += [
-            say("Each entry of a product is a row of its first factor times a column of its second:"),
-            abreast(*entries),
-        ]
+    if products := [e for e in (working.entrywise(K, s.sigma, s.A.T), working.entrywise(G, s.A, s.direction)) if e]:
+        blocks.append(say("In these products, each entry is a row of the first factor times a column of the second:"))
+        blocks += [abreast(*entries) for entries in products]
     if working.in_detail:
         blocks += [*arguments.invertibility(), *inversion(working)]
     named = shared_denominator(working.writer)
@@ -141,7 +135,11 @@ def _answer(writer: Writer, is_alone: bool) -> Blocks:
         others.append((DISTANCE, s.distance[0, 0]))
         label += " and squared distance"
     blocks: Blocks
-    if others and len(estimates + others) <= _IN_ONE_DISPLAY and writer.is_short(s.mu, s.lam) and not s.mu.ring:
+    if (
+        others
+        and len(estimates + others) <= _IN_ONE_DISPLAY
+        and all(isinstance(v, fmpq) and v.height_bits() < 9 for _, v in estimates + others)
+    ):
         blocks = [say("The maximum-likelihood estimate, with its {}, is", label), *_in_full(writer, estimates + others)]
     else:
         blocks = [say("The maximum-likelihood estimate is"), *_in_full(writer, estimates)]

@@ -16,7 +16,6 @@ HALF = ONE / TWO
 
 RESTRICTION = equal(A * MU, B, claim=Claim.FEASIBLE)
 LAGRANGIAN = call(Name("Q"), MU, LAM)
-NORMAL = call(Name("N", "p"), MU, SIGMA)
 EUCLIDEAN = XBAR - A.T * (A * A.T).inv * D
 
 # The letter for each step of a Projection, and how it follows from the earlier ones.
@@ -56,6 +55,10 @@ _SPARE_LETTERS = {
 def form(vector: Expr) -> Expr:
     """The squared length vᵀΣ⁻¹v."""
     return vector.T * SIGMA.inv * vector
+
+
+def normal(dimension: int | str = "p") -> Expr:
+    return call(Name("N", str(dimension)), MU, SIGMA)
 
 
 def loglik(mean: Expr) -> Expr:

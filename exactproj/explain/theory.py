@@ -13,7 +13,6 @@ from exactproj.explain.symbols import (
     MU_C,
     MU_E,
     MU_HAT,
-    NORMAL,
     RESTRICTION,
     SIGMA,
     X_I,
@@ -28,13 +27,13 @@ from exactproj.explain.symbols import (
     N,
     P,
     R,
+    normal,
 )
 from exactproj.notation.blocks import (
     Claim,
     Content,
     Equation,
     Heading,
-    Items,
     Strong,
     abreast,
     equal,
@@ -51,7 +50,7 @@ def _model(is_restricted: bool) -> Blocks:
         "and positive definite.",
         N,
         X_I,
-        NORMAL,
+        normal(),
         XBAR,
         SIGMA,
     )
@@ -154,7 +153,8 @@ def _pitfalls() -> Blocks:
             "the likelihood wants imprecise components to move more, and correlated ones to move together."
         ),
         say(
-            "All of this takes {} as known. If it has to be estimated, the model is a different one, and the statistic "
+            "All of this takes {} as known. If it has to be estimated, the model is a different one, and the "
+            "likelihood-ratio statistic "
             "is no longer exactly {}.",
             SIGMA,
             Name("χ") ** 2,
@@ -191,7 +191,9 @@ def _questions() -> Blocks:
     }
     return [
         Heading("Concept questions", 1),
-        Items(tuple(say("{} {}", Strong(question), answer) for question, answer in answers.items())),
+        *(say("{} {}", Strong(f"{k}."), question) for k, question in enumerate(answers, 1)),
+        Heading("Answers", 1),
+        *(say("{} {}", Strong(f"{k}."), answer) for k, answer in enumerate(answers.values(), 1)),
     ]
 
 
@@ -200,7 +202,7 @@ TOPICS: dict[str, tuple[str, Callable[[], Blocks]]] = {
     "reduction": ("Maximising the likelihood is minimising a distance", lambda: arguments.reduction(with_proof=True)),
     "invertibility": ("The Gram matrix has an inverse", _invertibility),
     "lagrange": ("The restricted estimate, by Lagrange multipliers", _lagrange),
-    "pythagoras": ("The estimate is a projection", arguments.pythagoras),
+    "pythagoras": ("The Pythagorean identity: the estimate is a projection", arguments.pythagoras),
     "cost": ("What the restriction costs", _cost),
     "pitfalls": ("Pitfalls", _pitfalls),
 }
@@ -219,4 +221,6 @@ def theory(topic: str | None) -> Content:
         raise ProblemError(f"there is no topic {shortened(str(topic))}.{hint}", "topic")
     title, write = TOPICS[key]
     recalled = _solution() if key in _AFTER_THE_SOLUTION else []
+    if key == "pitfalls":
+        recalled += arguments.distance_formula()
     return Content(title, (*_model(key not in ("sample-mean", "reduction")), *recalled, *write()))

@@ -22,6 +22,7 @@ from exactproj.notation.values import Speller, decimal, spell
 
 SHOWN = 12
 _CORNER = 3
+_SUBSCRIPT = 20  # characters
 _LONG_DENOMINATOR = 999
 _SHORT_BITS = 60  # about 18 digits above and below the line
 _SHORT_TERMS = 8
@@ -46,6 +47,7 @@ class Writer:
         own = statement.component_names if has_own_names else []
         self.spelled = spell([*own, *statement.parameters, *statement.values])
         self._has_words = any(len(self.spelled[name].base) > 1 or self.spelled[name].accent for name in own)
+        self._has_short_words = all(len(name) <= _SUBSCRIPT and name not in ("c", "E") for name in own)
         if self._has_words:
             self.spelled |= {name: Name(name, is_users=True) for name in own}
         self.components = [self.spelled[name] for name in own] or [MU.sub(i) for i in range(problem.p)]
@@ -59,9 +61,11 @@ class Writer:
         return making_way(Content(title, tuple(blocks)), set(self.spelled.values()))
 
     def estimate(self, index: int) -> Name:
-        """The name of one component of the estimate. A word takes no hat."""
+        """The name of one component of the estimate. A word takes no hat, so it goes below one if it is short."""
         name = self.components[index]
-        return name if self._has_words else Name(name.base, name.subscript, "hat", name.is_users)
+        if not self._has_words:
+            return Name(name.base, name.subscript, "hat", name.is_users)
+        return Name(MU.base, name.base, "hat") if self._has_short_words else name
 
     # Scalars
 

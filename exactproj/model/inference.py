@@ -54,7 +54,7 @@ def chi_square_tail(statistic: Scalar, df: int, figures: int) -> Decimals:
     precision = 128
     while True:
         with ctx.workprec(precision):
-            x = arb(approximate(statistic, precision))
+            x = arb(approximate(statistic, precision // 3 + 5))
             if not isinstance(statistic, fmpq):
                 x *= arb(1, arb(2) ** -precision)
             logarithm = (x / 2).gamma_upper(arb(df) / 2, regularized=1).log() / arb(10).log()

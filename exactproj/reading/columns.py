@@ -12,12 +12,16 @@ from exactproj.reading.tokens import normalised
 HEAD = 200  # the rows that decide it
 
 _NUMERIC = re.compile(r"[-+]?[.,]?[0-9][0-9.,'’\s]*(?:[eE][-+]?[0-9]+|/[0-9]+)?%?")
-LABEL_HEADER = re.compile(
-    r"#|unnamed: 0|\.\.\.1|row[ ._]?(?:names?|labels?)?|(?:\w+[ _.])?id|index|no\.?|nr\.?|name|label|obs\.?|observation"
-    r"|subject|case|student|participant|patient|sample|trial|run|replicate",
-    re.I,
+_WITH_UNIT = re.compile(r"[$€£<>~] ?[0-9][0-9.,]*|[0-9][0-9.,]* [^\d\s]{1,3}|[0-9]+[.,][0-9]+[^\d\s.,]{1,3}")
+LABEL_HEADER = re.compile(r"#|unnamed: 0|\.\.\.1|row[ ._]?(?:names?|labels?)|(?:\w+[ _.])?id|name", re.I)
+# These head row numbers as a rule, but can head measurements: "case, control". X is R's name for an unnamed column.
+_COUNTER_HEADER = re.compile(
+    r"X|(?i:row|index|no\.?|nr\.?|label|obs\.?|observation|subject|case|student|participant|patient|sample|trial|run"
+    r"|replicate)"
 )
-_SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "means", "average", "avg", "sd", "std", "median"}
+_SUMMARY_LABEL = re.compile(
+    r"\s*(?:(?:grand )?totals?|sum|means?|average|avg|median|std[. ]*(?:dev.*)?|all)\s*(?:[:(].*)?", re.I
+)
 
 
 class Columns(NamedTuple):
@@ -46,37 +50,45 @@ def looks_numeric(cell: str) -> bool:
 
 
 def is_text(column: Sequence[str]) -> bool:
-    return not any(map(looks_numeric, column)) and any(cell and not is_missing(cell) for cell in column)
+    is_measured = any(map(looks_numeric, column)) or all(map(_WITH_UNIT.fullmatch, column))
+    return not is_measured and any(cell and not is_missing(cell) for cell in column)
 
 
 def counts_rows(column: Sequence[str]) -> bool:
     return any(all(cell == str(i) for i, cell in enumerate(column, start)) for start in (0, 1))
 
 
-def choose_columns(headers: list[str], head: Sequence[Sequence[str]], wanted: tuple[str, ...] | None) -> Columns:
+def choose_columns(
+    headers: list[str], head: Sequence[Sequence[str]], wanted: tuple[str, ...] | None, expected: int | None
+) -> Columns:
     """`head` holds the first cells of each column."""
     present = [j for j, header in enumerate(headers) if header or any(head[j])]
     if wanted is not None:
         used = [_column(name, headers) for name in wanted]
     else:
         used = [j for j in present if not is_text(head[j])]
-        labels = [j for j in used if _is_label(headers[j], head[j], is_first=j == present[0])] if any(headers) else []
+        has_spare = expected is not None and len(used) > expected
+        labels = [j for j in used if any(headers) and _is_label(headers[j], head[j], j == present[0], has_spare)]
         used = [j for j in used if j not in labels] or used
     return Columns(headers, used, [j for j in present if j not in used])
 
 
 def refuse_summary_rows(labels: Sequence[str], numbers: Sequence[int]) -> None:
-    for number, label in zip(numbers, labels):
-        if label.strip(" :").casefold() in _SUMMARY_LABELS:
-            raise ProblemError(f"row {number} is labelled {label.strip()!r}, so it is not an observation. Delete it.")
+    for label in filter(_SUMMARY_LABEL.fullmatch, dict.fromkeys(labels)):
+        if label.strip().casefold() != "all" or labels.count(label) == 1:  # many rows of "All" are a group
+            row = numbers[labels.index(label)]
+            raise ProblemError(f"row {row} is labelled {label.strip()!r}, so it is not an observation. Delete it.")
 
 
-def _is_label(header: str, column: Sequence[str], is_first: bool) -> bool:
+def _is_label(header: str, column: Sequence[str], is_first: bool, has_spare: bool) -> bool:
     if not header:
         return is_first
-    if header == "X":  # what R calls an unnamed first column once it has read it back
-        return is_first and len(column) > 5 and counts_rows(column)
-    return LABEL_HEADER.fullmatch(header) is not None and not any(map(_has_a_fraction, column))
+    if any(map(_has_a_fraction, column)):
+        return False
+    if _COUNTER_HEADER.fullmatch(header):
+        is_counter = counts_rows(column) and len(column) > (5 if header == "X" else 1)
+        return is_counter or (has_spare and is_first and header != "X")
+    return LABEL_HEADER.fullmatch(header) is not None
 
 
 def _has_a_fraction(cell: str) -> bool:

@@ -55,7 +55,7 @@ def _from_sympy(value: Any, scope: Scope) -> Scalar:
     from exactproj.algebra.bridge import from_sympy
 
     def leaf(atom: Any) -> Scalar:
-        return scope.adopt(atom) if atom.is_Symbol else _decimal(_sympy_float(atom), scope, is_float=True)
+        return scope.adopt(atom) if atom.is_symbol else _decimal(_sympy_float(atom), scope, is_float=True)
 
     return simplified(from_sympy(value, leaf, scope.require))
 
@@ -77,7 +77,7 @@ def _typed(value: str | Span, scope: Scope) -> Scalar:
 
 def _sympy_float(value: Any) -> str:
     short = repr(float(value))
-    return short if value._prec <= 53 and "inf" not in short and (float(value) or not value) else str(value)
+    return short if value._prec == 53 and "inf" not in short and (float(value) or not value) else str(value)
 
 
 def _decimal(text: str, scope: Scope, is_float: bool) -> Scalar:

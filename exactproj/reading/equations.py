@@ -75,9 +75,10 @@ def _from_sympy(item: Any, scope: Scope) -> list[Equation]:
 def _linear(side: Any, scope: Scope) -> Linear:
     forms = []
     for term in side.as_ordered_terms():
-        unknowns = {s: scope.components[key] for s in term.free_symbols if (key := plain(s.name)) in scope.components}
+        unknowns = {s: scope.components[key] for s in term.free_symbols if (key := plain(str(s))) in scope.components}
         slopes = {symbol: term.diff(symbol) for symbol in sorted(unknowns, key=unknowns.__getitem__)}
-        if any(slope.free_symbols & unknowns.keys() for slope in slopes.values()):
+        is_polynomial = not unknowns or term.is_polynomial(*unknowns)
+        if not is_polynomial or any(slope.free_symbols & unknowns.keys() for slope in slopes.values()):
             raise ProblemError(f"{shortened(str(term))} is not linear in the components of the mean.")
         forms += [Linear({unknowns[symbol]: read_entry(slope, scope)}) for symbol, slope in slopes.items()]
         forms.append(Linear({}, read_entry(term.xreplace(dict.fromkeys(unknowns, 0)), scope)))

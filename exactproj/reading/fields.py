@@ -15,6 +15,7 @@ from exactproj.letters import plain
 from exactproj.model.statement import Samples, Spread, Statement
 from exactproj.reading.entries import read_entry
 from exactproj.reading.equations import Equation, as_matrices, read_equations
+from exactproj.reading.labels import agreed_names
 from exactproj.reading.matrices import comma_hint, read_matrix, read_vector, shape
 from exactproj.reading.scope import Scope
 from exactproj.reading.symbols import declare_symbols, read_names
@@ -63,7 +64,7 @@ def read_statement(fields: Mapping[str, Any], files: Iterable[Path] = ()) -> Sta
         samples = read_samples(given["samples"], given.get("columns"), width, scope)
         if n not in (None, samples.n):
             raise ProblemError(f"it is {n}, but samples has {counted(samples.n, 'observation')}. Leave n out.", "n")
-        xbar, n, names = samples.totals / samples.n, samples.n, names or samples.names
+        xbar, n = samples.totals / samples.n, samples.n
         files = (*files, Path(given["samples"])) if samples.source else files
     else:
         with blame("xbar"):
@@ -83,6 +84,7 @@ def read_statement(fields: Mapping[str, Any], files: Iterable[Path] = ()) -> Sta
         raise ProblemError(f"{size_given}, but {mean}.{hint}", field)
     if names and len(names) != p:
         raise ProblemError(f"there are {len(names)}, but {mean}.", "names")
+    names = agreed_names(given, names, samples.names if samples else (), p)
     A, b, equations = _restriction(given, scope, names or tuple(f"mu{i + 1}" for i in range(p)), mean)
     return Statement(
         xbar,
@@ -201,9 +203,8 @@ def _restriction(
                 raise ProblemError(
                     f"it has {entries}, but A is {shape(A)}: one entry for each row.{comma_hint(given['b'])}"
                 )
-    if "A" not in given or scope.parameters:
-        with blame("names"):
-            scope.name_components(names)
+    with blame("names"):
+        scope.name_components(names if "A" not in given or scope.parameters else ())
     if "A" not in given:
         scope.is_open = False
         with blame("constraints"):

@@ -152,6 +152,9 @@ class _Parser:
             return self._named(token)
         if token.kind == "vulgar":
             return Linear({}, fmpq(*VULGAR[token.text]))
+        tail = token.text.lstrip("0123456789.")
+        if tail in self._scope.components or tail in self._scope.parameters:
+            raise ProblemError(f"this could be a power of ten, or a multiple of {tail}. Add a '*'.", span=token.span)
         self._scope.in_decimals |= not token.text.isdigit()
         with blame(span=token.span):
             return Linear({}, number(token.text))
@@ -173,6 +176,9 @@ class _Parser:
         if key not in scope.parameters:
             if key in functions.FUNCTIONS:
                 return self._call(token, key, self._group())
+            if key in ("eye", "diag", "begin"):
+                message = "a matrix may have one factor before it or one divisor after it, but no other arithmetic."
+                raise ProblemError(message + " From LaTeX, use pmatrix or bmatrix." * (key == "begin"), span=token.span)
             is_applied = self._next.kind in _CLOSING and self._next.span.start == token.span.end
             if is_applied and len(key) > 2 and key.rstrip("0123456789_") not in GREEK:
                 hint = suggestion(key, functions.FUNCTIONS) or f" For a product, write {shortened(key)}*(...)."
@@ -196,13 +202,16 @@ class _Parser:
         elif token.kind == "inequality":
             message = "only equalities are supported. An inequality makes it a different kind of problem."
         elif token.kind in ("number", "vulgar"):
-            message = "an operator or a separator is missing before this number."
+            message = "an operator or a separator is missing before this number. Write 1 3/4 as 7/4."
             if "," in token.span.source:
                 message += " In a row with commas, commas separate all the entries; decimals take a point."
         elif token.kind in _CLOSING.values() and self._last.kind not in ("+", "-", "*", "/", "^", *_CLOSING):
             message = "this bracket closes nothing."
         else:
-            message = f"{token.text!r} is not expected here." + " Decimals take a point." * (token.text == ",")
+            message = (
+                f"{token.text!r} is not expected here."
+                + " Decimals take a point, and functions one argument." * (token.text == ",")
+            )
         return ProblemError(message, span=token.span)
 
 

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from exactproj.errors import ProblemError
+from exactproj.errors import ProblemError, shortened
 from exactproj.reading.columns import LABEL_HEADER, counts_rows, is_text, looks_numeric
 from exactproj.reading.scope import is_missing
 from exactproj.reading.tables import Row
 
 _UNIT = re.compile(r"|[(\[].*[)\]]|[kcmnµμ]?[mglsVAWNJ]|°\w?|%|deg|rad|min|h|in|ft|lb|Hz|[kM]?Pa|\w{1,3}/\w{1,3}")
+_YEAR = re.compile(r"(?:19|20)[0-9]{2}")
+_CAPTION = re.compile(r"table|figure|sheet|exercise", re.I)
 
 
 class Heading(NamedTuple):
@@ -38,7 +40,7 @@ def find_heading(rows: list[Row], is_aligned: bool, expected: int | None) -> Hea
 
     candidates = [i for i in range(clean) if is_header(cells[i])]
     if candidates:
-        return _from_candidates(candidates, rows, cells, is_aligned or width == 1)
+        return _from_candidates(candidates, rows, cells)
     start = clean
     while start and _may_be_data(cells[start - 1], width, scores[start - 1]):
         start -= 1
@@ -59,14 +61,15 @@ def _trimmed(row: list[str]) -> list[str]:
     return cells
 
 
-def _from_candidates(candidates: list[int], rows: list[Row], cells: list[list[str]], titles_can_fit: bool) -> Heading:
+def _from_candidates(candidates: list[int], rows: list[Row], cells: list[list[str]]) -> Heading:
     """Choose among the rows of words that are as wide as the data."""
-    # "12kg" under a header is a bad cell, but "100m" can be the header itself.
-    last = next((i for i in reversed(candidates) if not any(c[:1].isdigit() for c in cells[i])), candidates[0])
-    if last - 1 in candidates and rows[last - 1][0] + 1 == rows[last][0] and not titles_can_fit:
-        if all(map(_UNIT.fullmatch, cells[last])):
+    # "12kg" or "<0.1" under a header is a bad cell, but "100m" can be the header itself.
+    last = next((i for i in reversed(candidates) if not any(re.match(r"\W?\d", c) for c in cells[i])), candidates[0])
+    if last - 1 in candidates and rows[last - 1][0] + 1 == rows[last][0]:
+        if all(map(_UNIT.fullmatch, cells[last])) and (len(cells[last]) > 1 or cells[last][0][0] in "(["):
             return Heading(cells[last - 1], last + 1, last - 1)
-        if all(cells[last - 1][1:]):
+        is_title = " " in cells[last - 1][0] if len(cells[last]) == 1 else not all(cells[last - 1][1:])
+        if not is_title:
             raise ProblemError(
                 f"rows {rows[last - 1][0]} and {rows[last][0]} both look like the header, as neither has a number. "
                 "Delete one, or leave an empty row after a title."
@@ -105,4 +108,15 @@ def _is_numbered_header(row: list[str], below: list[list[str]]) -> bool:
         return False
     if counts_rows(row) and row[0] == "0" and any("." in cell for later in below for cell in later):
         raise ProblemError("the first row, 0, 1, ..., could be data or pandas' default header. Give the columns names.")
-    return LABEL_HEADER.fullmatch(row[0]) is not None or (not row[0] and counts_rows(row[1:]) and row[1] == "0")
+    if any(later[0] == row[0] for later in below):
+        return False
+    if not row[0] or LABEL_HEADER.fullmatch(row[0]):
+        return True
+    cells = row[1:] if is_text(row[:1]) else row
+    years = [[cell for cell in line if _YEAR.fullmatch(cell)] for line in (cells, *below)]
+    if (years[0] == cells and not any(years[1:])) or _CAPTION.fullmatch(row[0]):
+        raise ProblemError(
+            f"the row {shortened(', '.join(row))} could be a heading or an observation. "
+            "Give the columns a header of words."
+        )
+    return False

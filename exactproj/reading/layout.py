@@ -18,6 +18,7 @@ _TRANSPOSE = re.compile(r"(?<=[)\]}])(?:\^ ?(?:T|\\top|\{\\?[Tt](?:op)?\})|'|ᵀ
 _AFTER_FACTOR = re.compile(
     r"\\left ?[(\[]\s*\\begin|\\begin|\[|(?<![A-Za-z_])(?:diag|eye)\(|\((?=[^()]*[,;][^()]*\)\Z)"
 )
+_BEFORE_DIVISOR = re.compile(r"(?<=[)\]}]) ?/ ?([\w.]+)\Z")
 _LOOSE = re.compile(r"\*\*|[-+*/^]")
 
 
@@ -27,7 +28,13 @@ class Layout(NamedTuple):
     rows: list[list[Any]]
     form: str = ""  # "diag" or "eye", whose arguments are the one row
     factor: Span | None = None
+    divisor: Span | None = None
     is_transposed: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the entries are the cells as they stand."""
+        return not self.form and self.factor is None and self.divisor is None
 
 
 def lay_out(span: Span) -> Layout:
@@ -38,34 +45,44 @@ def lay_out(span: Span) -> Layout:
     transpose = _TRANSPOSE.search(span.text[-12:])
     if transpose:
         span = span.part(span.start, span.end - len(transpose.group()))
-    factor = None
-    if (
-        (start := _AFTER_FACTOR.search(span.text))
-        and start.start()
-        and not re.match(r"Matrix\(|array\(|c\(", span.text)
-    ):
-        before = span.text[: start.start()].rstrip().removesuffix(r"\cdot").rstrip("*·× ")
-        if not re.search(r"[,;\n]", before) and before.count("(") == before.count(")"):
-            factor, span = (
-                span.part(span.start, span.start + len(before)),
-                span.part(span.start + start.start(), span.end),
-            )
+    divisor = None
+    if (end := _BEFORE_DIVISOR.search(span.text[-40:])) and _AFTER_FACTOR.search(span.text[: -len(end.group())]):
+        divisor, span = span.part(span.end - len(end[1]), span.end), span.part(span.start, span.end - len(end.group()))
+    factor, span = _split_factor(span)
     form = ""
     if call := re.match(r"(diag|eye|Matrix|array|c)(?=\()", span.text, re.I):
         arguments = span.part(span.start + call.end(), span.end)
         if (call[1] != "c" or "," in span.text) and _inside(arguments):
             form, span = call[1].lower() * (call[1].lower() in ("diag", "eye")), arguments
-    return Layout(_rows(span), form, factor, transpose is not None)
+    return Layout(_rows(span), form, factor, divisor, transpose is not None)
+
+
+def _split_factor(span: Span) -> tuple[Span | None, Span]:
+    """The 1/5 of "1/5 [3 -1; -1 2]", and the rest."""
+    start = _AFTER_FACTOR.search(span.text)
+    if not start or not start.start():
+        return None, span
+    before = span.text[: start.start()]
+    if before.count("(") != before.count(")") or (start.group() == "(" and re.search(r"[^\W\d]\w*\Z", before)):
+        return None, span  # the brackets of a function
+    factor = span.part(span.start, span.start + len(before.rstrip().removesuffix(r"\cdot").rstrip("*·× ")))
+    if len(split(factor, r"[,;\n]|(?<=[\w)}])(?<![0-9][eE]) *[-+−]")) > 1:
+        return None, span
+    return factor, span.part(span.start + start.start(), span.end)
 
 
 def _rows(span: Span) -> list[list[Any]]:
     if latex := _LATEX.fullmatch(span.text):
         body = span.part(span.start + latex.start(1), span.start + latex.end(1))
         return [list(split(row, "&")) for row in split(body, r"\\\\(?:\[[^\]]*\])?") if row.text]
+    if sized := re.fullmatch(r"\\left ?[(\[](.*)\\right ?[)\]]", span.text, re.S):
+        inner = span.part(span.start + sized.start(1), span.start + sized.end(1)).stripped()
+        span = span if r"\right" in inner.text else inner
     for _ in range(2):  # the brackets of a call, and those of the matrix in it
         span = _inside(span) or span
-    if span.text.startswith("[") and (parts := split(span, r"[,;\s]+")) and all(_inside(p) for p in parts if p.text):
-        return [_cells(_inside(part) or part) for part in parts if part.text]
+    parts = [part for part in split(span, r"[,;\s]+") if part.text] if span.text[:1] in tuple(_OPENING) else []
+    if parts and all(_inside(part) and (part.text[0] == "[" or "," in part.text) for part in parts):
+        return [_cells(_inside(part) or part) for part in parts]
     return [_cells(row) for row in split(span, r"[;\n\r]") if row.text]
 
 
@@ -90,12 +107,12 @@ def _cells(row: Span) -> list[Any]:
 
 
 def _inside(span: Span) -> Span | None:
-    """What one pair of round or square brackets holds, if that pair encloses the whole span."""
+    """What one pair of brackets holds, if that pair encloses the whole span."""
     text = span.text
-    if text[:1] + text[-1:] not in ("()", "[]"):
+    if text[:1] + text[-1:] not in ("()", "[]", "{}"):
         return None
     depth = 0
-    for match in re.finditer(r"[()\[\]]", text):
+    for match in re.finditer(r"[()\[\]{}]", text):
         depth += 1 if match.group() in _OPENING else -1
         if depth == 0:
             return span.part(span.start + 1, span.end - 1).stripped() if match.end() == len(text) else None

@@ -10,6 +10,7 @@ from flint import fmpq
 from exactproj import limits
 from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.scalar import Scalar
+from exactproj.algebra.signs import NONZERO
 from exactproj.errors import ProblemError, Span, counted
 from exactproj.reading.entries import is_sympy, read_entry
 from exactproj.reading.layout import Layout, lay_out
@@ -42,9 +43,11 @@ def locate(value: Any) -> Layout:
     """The unread entries of a matrix, checked to form a rectangle."""
     if isinstance(value, str):
         layout = lay_out(Span.whole(value))
-    elif is_sympy(value) and hasattr(value, "tolist"):
-        _check_size(*value.shape[:2])
-        layout = Layout(_sympy_rows(value) if value.is_Matrix else value.tolist())
+    elif is_sympy(value) and value.is_Matrix:
+        if not all(isinstance(size, int) or size.is_Integer for size in value.shape):
+            raise ProblemError("its size is not a number.")
+        _check_size(*value.shape)
+        layout = Layout(_sympy_rows(value))
     else:
         items = _items(value)
         nested = [is_container(item) for item in items] if items is not None else []
@@ -78,6 +81,10 @@ def build(layout: Layout, scope: Scope) -> Matrix:
         matrix = Matrix.of([_read_row(row, i, len(rows), scope) for i, row in enumerate(rows)])
     if layout.factor is not None:
         matrix *= -1 if layout.factor.text in "-−" and layout.factor.text else read_entry(layout.factor, scope)
+    if layout.divisor is not None:
+        divisor = read_entry(layout.divisor, scope)
+        scope.require(divisor, NONZERO)
+        matrix /= divisor
     return matrix.T if layout.is_transposed else matrix
 
 
@@ -128,6 +135,8 @@ def _sympy_rows(matrix: Any) -> list[list[Any]]:
 def is_container(value: Any) -> bool:
     if type(value) is int or isinstance(value, str | bytes | Span):
         return False
+    if is_sympy(value):
+        return bool(value.is_Matrix or hasattr(value, "__len__"))
     return isinstance(value, Sequence) or bool(getattr(value, "shape", ()))
 
 
@@ -138,14 +147,14 @@ def _items(value: Any) -> list[Any] | None:
     if isinstance(value, Sequence):
         _check_size(len(value))
         return value if isinstance(value, list) else list(value)
-    _check_size(*value.shape[:2])
+    _check_size(*getattr(value, "shape", [len(value)])[:2])
     if hasattr(value, "itertuples"):
         # Column by column, so that no column is cast to another's type.
         return list(zip(*(_items(value.iloc[:, j]) or [] for j in range(value.shape[1]))))
     if hasattr(value, "to_numpy"):
         value = value.to_numpy()
     if is_sympy(value):
-        return list(value)
+        return list(value.tolist() if hasattr(value, "tolist") and not value.is_Matrix else value)
     if not hasattr(value, "tolist"):
         raise ProblemError(f"a {type(value).__name__} cannot be read. Pass a dense array or a list of rows.")
     if getattr(value, "dtype", None) in ("float32", "float16"):

@@ -9,6 +9,7 @@ from exactproj.errors import ProblemError, Span
 from exactproj.files import open_text
 from exactproj.reading.fields import FIELDS
 
+_EATEN = re.compile(r"\\(rho|tau|theta|nu|beta|frac|begin|times|right|top)(?![a-z])")
 _BY_CASE = {field.casefold(): field for field in FIELDS}
 
 
@@ -26,6 +27,12 @@ def read_problem_file(path: Path) -> dict[str, Any]:
         raise ProblemError("its brackets nest too deeply.", str(path)) from None
     except ValueError:
         raise ProblemError("put a number of more than 4,300 digits in quotes.", str(path)) from None
+    for command in _EATEN.findall(text):
+        if "\\" + command in repr(table).replace("\\\\", "").replace("x08", "b").replace("x0c", "f"):
+            message = (
+                f"in double quotes, TOML takes the \\{command[0]} of \\{command} as an escape. Use 'single quotes'."
+            )
+            raise ProblemError(message, str(path))
     fields: dict[str, Any] = {}
     for key, value in table.items():
         field = _BY_CASE.get(key.casefold(), key)

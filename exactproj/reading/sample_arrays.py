@@ -7,7 +7,7 @@ from exactproj.algebra.scalar import Scalar, total
 from exactproj.errors import ProblemError, Span
 from exactproj.model.statement import Samples
 from exactproj.reading.cells import BATCH, CellReader, summary
-from exactproj.reading.columns import HEAD, choose_columns, refuse_summary_rows
+from exactproj.reading.columns import HEAD, choose_columns, looks_numeric, refuse_summary_rows
 from exactproj.reading.entries import is_inexact, is_sympy, read_entry
 from exactproj.reading.layout import lay_out
 from exactproj.reading.matrices import check_rectangle, is_container
@@ -21,17 +21,19 @@ def read_sample_array(value: Any, wanted: tuple[str, ...] | None, expected: int 
         raise ProblemError("it needs at least one observation, and columns of equal length.")
     # Only a named column can be one of labels. Elsewhere, text is a formula.
     head = [[str(c) if header and not is_sympy(c) else "0" for c in data[j][:HEAD]] for j, header in enumerate(headers)]
-    columns = choose_columns(headers, head, wanted)
+    columns = choose_columns(headers, head, wanted, expected)
     columns.check_size(count)
-    for j in columns.unused[:1]:
-        refuse_summary_rows(list(map(str, data[j])), range(1, count + 1))
+    for labels in [*(data[j] for j in columns.unused), *getattr(value, "axes", [])[:1]]:
+        if getattr(getattr(labels, "dtype", None), "kind", "O") == "O":
+            refuse_summary_rows(list(map(str, labels)), range(1, count + 1))
     reader = CellReader("", mark=".")
 
     def read(i: int, j: int) -> Scalar:
         cell = data[j][i]
         try:
-            # Measurements keep all the digits of their floats.
-            return reader.read(str(cell)) if is_inexact(cell) and not is_sympy(cell) else read_entry(cell, scope)
+            # Measurements keep all the digits of their floats, and text in a table is no formula.
+            is_measured = (is_inexact(cell) and not is_sympy(cell)) or (isinstance(cell, str) and headers[j])
+            return reader.read(str(cell)) if is_measured else read_entry(cell, scope)
         except ProblemError as error:
             raise columns.locate(error, i + 1, j) from None
 
@@ -49,19 +51,19 @@ def read_sample_array(value: Any, wanted: tuple[str, ...] | None, expected: int 
 def _named_columns(value: Any) -> tuple[list[str], list[Any]] | None:
     if hasattr(value, "to_frame"):
         value = value.to_frame()
-    if not hasattr(value, "items"):
+    if not hasattr(type(value), "items"):
         return None
     pairs = [(name, column.to_numpy() if hasattr(column, "to_numpy") else column) for name, column in value.items()]
     return [str(name) for name, _ in pairs], [column for _, column in pairs]
 
 
 def _plain_columns(value: Any, expected: int | None) -> tuple[list[str], list[Any]]:
-    if getattr(value, "ndim", 0) in (1, 2) and len(value):
+    if hasattr(type(value), "reshape") and getattr(value, "ndim", 0) in (1, 2) and len(value):
         table = getattr(value, "A", value).reshape(len(value), -1)  # numpy.matrix has no one-dimensional columns
         return [""] * table.shape[1], list(table.T)
     if isinstance(value, str):
         layout = lay_out(Span.whole(value))
-        value = None if layout.form or layout.factor or layout.is_transposed else layout.rows
+        value = layout.rows if layout.is_plain and not layout.is_transposed else None
         if value and len(value) == 1 and expected in (None, 1):
             value = value[0]
     elif is_sympy(value) and hasattr(value, "tolist"):
@@ -70,4 +72,7 @@ def _plain_columns(value: Any, expected: int | None) -> tuple[list[str], list[An
         raise ProblemError("give a file, an array, a DataFrame or a plain list of rows.")
     rows = [row if is_container(row) else [row] for row in value]
     check_rectangle(rows)
+    is_worded = all(isinstance(cell, str) and cell.isidentifier() for cell in rows[0])
+    if is_worded and len(rows) > 1 and all(looks_numeric(str(cell)) for row in rows[1:HEAD] for cell in row):
+        raise ProblemError("the first row could be a header or symbols. Pass a header as names.")
     return [""] * len(rows[0]), list(zip(*rows))

@@ -26,11 +26,13 @@ def read_sample_file(path: Path, wanted: tuple[str, ...] | None, expected: int |
         rows = _uncommented(table.rows, separator)
         head = list(islice(rows, HEAD))
         if separator == "," and _is_one_column(head, expected):
-            separator, rows = ";", ((number, [",".join(cells)]) for number, cells in chain(head, rows))
+            separator, rows = "", ((number, [",".join(cells)]) for number, cells in chain(head, rows))
             head = list(islice(rows, HEAD))
         heading = find_heading(head, separator == " ", expected)
         head, width = head[heading.rows :], len(heading.headers)
-        columns = choose_columns(heading.headers, [[c.strip() for c in cs] for cs in _columns(head, width)], wanted)
+        columns = choose_columns(
+            heading.headers, [[c.strip() for c in cs] for cs in _columns(head, width)], wanted, expected
+        )
         reader = CellReader(separator)
         totals, count = [ZERO] * len(columns.used), 0
         rows = chain(head, rows)
@@ -85,7 +87,7 @@ def _columns(batch: list[Row], width: int) -> list[tuple[str, ...]]:
 
 def _totals(batch: list[Row], columns: Columns, reader: CellReader) -> list[fmpq]:
     cells = _columns(batch, len(columns.headers))
-    for j in columns.unused[:1]:
+    for j in columns.unused:
         refuse_summary_rows(cells[j], [number for number, _ in batch])
     reader.look_at(cells[j] for j in columns.used)
     quick = [reader.total(cells[j]) for j in columns.used]

@@ -75,11 +75,12 @@ class Scope:
         """The value of one of the caller's SymPy symbols."""
         from exactproj.algebra.irrational import possible_signs
 
-        key = plain(symbol.name)
+        name = getattr(symbol, "name", None) or str(symbol)
+        key = plain(name)
         if key not in self.parameters:
             if key in self.constants:
                 return self.constants[key]
-            self._admit(symbol.name, possible_signs(symbol))
+            self._admit(name, possible_signs(symbol))
         generator = self.parameters[key]
         if symbol.is_real is False or not symbol.is_commutative:
             raise ProblemError(f"the symbol {symbol} is not real.")

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from flint import fmpq
+
 from exactproj.algebra.scalar import Scalar
 from exactproj.algebra.signs import ANY, RELATIONS
 from exactproj.errors import ProblemError, Span, blame, listed, shortened, suggestion
@@ -64,7 +66,10 @@ def with_values(statement: Statement, values: Mapping[Any, Any]) -> Statement:
                 names = list(statement.parameters)
                 hint = suggestion(str(name), names) or f" It has {listed(names) or 'none'}."
                 raise ProblemError(f"{shortened(str(name))} is not a parameter of this problem.{hint}")
-            read[generator.name] = read_entry(value, scope)
+            read[generator.name] = number = read_entry(value, scope)
+            is_integer = getattr(statement.originals.get(generator.name), "is_integer", False)
+            if is_integer and isinstance(number, fmpq) and number.q != 1:
+                raise ProblemError(f"{generator.name} is an integer, so it cannot be {number}.")
         scope.name_components(statement.component_names)
         return replace(
             statement,

@@ -30,7 +30,8 @@ _BRACED = r"_\{\w+\}"
 NAME = (
     rf"\\[A-Za-z]+(?:{_BRACED}|_[A-Za-z0-9])?"
     rf"|[{_GREEK}](?:{_BRACED}|_[A-Za-z0-9]+|[0-9{SUBSCRIPT_DIGITS}]*)"
-    rf"|[^{_NOT_IN_NAMES}\d{SUBSCRIPT_DIGITS}][^{_NOT_IN_NAMES}]*(?:(?<=_)\{{\w+\}})?"
+    r"|[A-Za-z]_[0-9](?=[A-Za-z]_[0-9])"
+    rf"|[^{_NOT_IN_NAMES}_\d{SUBSCRIPT_DIGITS}][^{_NOT_IN_NAMES}]*(?:(?<=_)\{{\w+\}})?"
 )
 _RULES = {
     "space": r"\s+|\\[,;:! ]|\\(?:left|right)(?![a-z])",
@@ -43,6 +44,17 @@ _RULES = {
     "stray": r"[\s\S]",
 }
 _SYNONYMS = {"**": "^", "==": "=", r"\cdot": "*", r"\times": "*", r"\%": "%", r"\dfrac": r"\frac", r"\tfrac": r"\frac"}
+_POWER_FIRST = re.compile(r"(\^(?:\w|\{\w+\}))(_(?:\w|\{\w+\}))")  # LaTeX's \sigma^2_1
+_TWO_READINGS = re.compile(
+    r"(?<![\w.^])(?:(?P<mixed>[0-9]+ ?\\[dt]?frac\{[0-9]+\}\{[0-9]+\})|(?P<point>[0-9]+·[0-9]+)"
+    r"|(?P<bracket>[0-9]+\.[0-9]*\([0-9]+\))|(?P<ten>[0-9.]+ ?[xX] ?10(?=\^|\*\*|[⁻⁰-⁹¹²³])))"
+)
+_READINGS = {
+    "mixed": "a mixed number",
+    "point": "a decimal",
+    "bracket": "a recurring decimal, an uncertainty",
+    "ten": "a power of ten, as in 2.5e3",
+}
 
 
 class Token(NamedTuple):
@@ -72,7 +84,12 @@ def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def tokens(span: Span, names: tuple[str, ...] = ()) -> Iterator[Token]:
-    for match in _pattern(names).finditer(normalised(span.text)):
+    if trap := _TWO_READINGS.search(span.text):
+        place = span.part(span.start + trap.start(), span.start + trap.end())
+        raise ProblemError(
+            f"this could be {_READINGS[str(trap.lastgroup)]}, or a product. Write it another way.", span=place
+        )
+    for match in _pattern(names).finditer(_POWER_FIRST.sub(r"\2\1", normalised(span.text))):
         kind, text = str(match.lastgroup), match.group()
         place = span.part(span.start + match.start(), span.start + match.end())
         if kind == "known":

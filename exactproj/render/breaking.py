@@ -139,6 +139,8 @@ class Page:
                 return [Glyph("sqrt", "upright"), Fenced(inner)]
             case Script(base, below, above) if above and self.measure(above) > self.width / 4:
                 return [Script(base, below) if below else base, Glyph("^", "symbol"), Fenced(above)]
+            case Script(base, below, None) if below and self.measure(below) > self.width / 2:
+                return [base, Fenced(below, "[]")]
             case Script(base, below, above) if pieces := self._pieces(base):
                 return [*pieces[:-1], Script(pieces[-1], below, above)]
             case boxes.Table(rows) if len(rows[0]) == 1:

@@ -22,7 +22,7 @@ from exactproj.render import boxes
 from exactproj.render.boxes import BESIDE, COMMA, DOT, SLASH, THIN, Box, Fenced, Glyph, Script, joined, row
 
 _SLASHED_DIGITS = 18  # in a matrix, a fraction with no more digits is set as 7/4
-_BARE_ARGUMENT = {"det", "adj", "log", "sin", "cos", "tan"}
+_BARE_ARGUMENT = {"row", "det", "adj", "log", "sin", "cos", "tan"}
 
 
 def compose(expr: Expr, stacked: bool) -> Box:
@@ -90,7 +90,7 @@ def _is_math_letter(letter: str) -> bool:
 def _subscript(text: str) -> Box:
     if text.replace(",", "").isdigit():
         return Glyph(text, "digits")
-    return Glyph(text, "letter" if len(text) == 1 else "word")
+    return Glyph(text, "letter" if len(text) == 1 and _is_math_letter(text) and text.isalpha() else "word")
 
 
 def _bracketed(expr: Expr, stacked: bool, is_needed: bool) -> Box:
@@ -147,7 +147,7 @@ def _between(left: Expr, left_box: Box, right: Expr, right_box: Box, stacked: bo
         return [DOT]
     if _is_numeric(right) or (isinstance(right, Quotient) and not isinstance(right_box, Fenced)):
         return [BESIDE if _is_fenced(left_box) and _is_fenced(right_box) else DOT]
-    if isinstance(left, Quotient) and isinstance(right, Grid) and not stacked:
+    if isinstance(left, Quotient | Number) and isinstance(right, Grid) and not stacked:
         return [DOT]
     if _function(left) and _function(right) in ("", "sqrt") and not (stacked and _function(left) == "sqrt"):
         return [DOT]

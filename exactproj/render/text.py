@@ -166,7 +166,9 @@ class Terminal:
 
     def _script(self, box: Box | None, mark: str, small: dict[str, str]) -> str:
         text = self._flat(box) if box else ""
-        if not text or (self.unicode and all(character in small for character in text)):
+        if not text or (
+            self.unicode and set(text) <= small.keys() and not (len(text) > 1 and text.isalpha() and mark == "_")
+        ):
             return "".join(small[character] for character in text)
         return mark + (text if re.fullmatch(r"-?[\w,]+", text) else f"({text})")
 

@@ -12,6 +12,7 @@ from exactproj.algebra.ring import Generator
 from exactproj.algebra.scalar import ONE, Scalar, parameters, sign, variable
 from exactproj.algebra.signs import POSITIVE
 from exactproj.errors import ProblemError, Span, blame, counted, listed, shortened, suggestion
+from exactproj.letters import plain
 from exactproj.model.problem import Problem
 from exactproj.model.projection import STEPS
 from exactproj.reading.entries import is_inexact
@@ -21,8 +22,10 @@ from exactproj.reading.tokens import normalised
 
 PUBLIC_NAMES = {step: "lambda" if step == "lam" else step for step in STEPS}
 _STEP_OF = {name: step for step, name in PUBLIC_NAMES.items()} | {"lam": "lam"}
+_LETTERS = {"d": "discrepancy", "K": "direction", "G": "gram", "λ": "lam", "μ": "mu", "μ̂_c": "mu", "D": "distance"}
 _DECIMAL = re.compile(r"[-+]?([0-9]*)\.?((?<=\.)[0-9]*|)(?:[eE]([-+]?[0-9]+))?(%?)")
-_LABEL = re.compile(r"\A\s*[^\s=,;]{1,12}\s*[=≈]\s*")  # the "mu =" that people write before a value
+_LABELLED = re.compile(r"([^=≈,;]+)[=≈]([^,;]+)")
+_FLOAT_FIGURES = 12  # that are trusted in a float which shows the noise of arithmetic
 
 EXACT, ROUNDED, DIFFERENT = "exact", "rounded", "different"
 
@@ -31,6 +34,10 @@ class Answer(NamedTuple):
     matrix: Matrix
     slack: list[fmpq | None]  # for each entry, half a unit in its last place; None if it claims to be exact
     decimals: list[str]  # each entry as typed, if it is a decimal
+
+    def agrees(self, i: int, j: int, target: Scalar) -> bool:
+        k = i * self.matrix.shape[1] + j
+        return compare(self.matrix.entries[k], target, self.slack[k]) != DIFFERENT
 
     def differences(self, expected: Matrix, factor: Scalar) -> list[int]:
         """The entries that differ from `factor` times what was expected."""
@@ -63,7 +70,7 @@ def compare(value: Scalar, target: Scalar, slack: fmpq | None) -> str:
 
 
 def step_named(name: str) -> str | None:
-    return _STEP_OF.get(name.strip().casefold().replace("-", "_").replace(" ", "_"))
+    return _LETTERS.get(name.strip()) or _STEP_OF.get(name.strip().casefold().replace("-", "_").replace(" ", "_"))
 
 
 def sample_size(problem: Problem) -> Scalar:
@@ -97,10 +104,10 @@ def read_answer(problem: Problem, step: str, value: Any) -> Answer:
     with blame(PUBLIC_NAMES[step]):
         if not r and step != "mu":
             raise ProblemError("this problem has no restriction, so it has no such step.")
-        layout = locate(_LABEL.sub("", value) if isinstance(value, str) else value)
+        layout = locate(_bare(value, problem, step) if isinstance(value, str) else value)
+        layout = layout._replace(rows=_floats_as_text(layout.rows))
         matrix = build(layout._replace(is_transposed=False), scope)
-        is_plain = not layout.form and layout.factor is None
-        texts = [[_decimal_text(cell) for cell in row] for row in layout.rows] if is_plain else []
+        texts = [[_decimal_text(cell) for cell in row] for row in layout.rows] if layout.is_plain else []
         if (layout.is_transposed and wanted[0] == wanted[1]) or (
             matrix.shape != wanted and matrix.shape[::-1] == wanted
         ):
@@ -116,13 +123,40 @@ def read_answer(problem: Problem, step: str, value: Any) -> Answer:
     return Answer(matrix, list(map(_slack, decimals)), decimals)
 
 
+def _bare(text: str, problem: Problem, step: str) -> str:
+    """The value at the end of "λ = 2/8 = 1/4", or the values of "mu1 = 7/4, mu2 = 1/4" in the components' order."""
+    parts = [_LABELLED.fullmatch(part) for part in re.split("[,;]", text)]
+    if len(parts) == 1 or not all(parts):
+        return re.split("[=≈]", text)[-1].strip().removeprefix("<").removesuffix(">")
+    scope = Scope()
+    scope.name_components(problem.statement.component_names if step in ("mu", "correction") else ())
+    places = scope.components or {f"lambda{mark}{i + 1}": i for i in range(problem.r) for mark in ("", "_")}
+    values = {places.get(plain(part[1].strip().replace("\u0302", ""))): part[2] for part in parts if part}
+    if values.keys() != set(range(len(parts))):
+        raise ProblemError("give the values in order, with no names or with each component's name once.")
+    return ", ".join(re.split("[=≈]", values[i])[-1] for i in range(len(parts)))
+
+
+def _floats_as_text(rows: list[list[Any]]) -> list[list[Any]]:
+    """A float in an answer is a rounded value. A whole one claims to be exact, unless others have decimals."""
+
+    def is_float(cell: Any) -> bool:
+        return isinstance(cell, float) or getattr(cell, "is_Float", False)
+
+    has_decimals = any(is_float(cell) and cell % 1 for row in rows for cell in row)
+
+    def text(cell: Any) -> str:
+        digits = repr(float(cell)) if isinstance(cell, float) or cell._prec >= 53 else str(cell)
+        if len(digits.partition("e")[0].replace(".", "").strip("-0")) > 14:
+            return f"{float(cell):#.{_FLOAT_FIGURES}g}"
+        return digits if has_decimals else digits.removesuffix(".0")
+
+    return [[text(cell) if is_float(cell) else cell for cell in row] for row in rows]
+
+
 def _decimal_text(cell: Any) -> str:
-    if isinstance(cell, Span | str):
-        text = normalised(cell.text if isinstance(cell, Span) else cell).strip()
-    elif isinstance(cell, float) or getattr(cell, "is_Float", False):
-        text = repr(float(cell)).removesuffix(".0")  # a float cannot show that its zeros are significant
-    else:
-        text = str(cell) if is_inexact(cell) else ""
+    is_typed = isinstance(cell, str | Span) or is_inexact(cell)
+    text = normalised(cell.text if isinstance(cell, Span) else str(cell)).strip() if is_typed else ""
     return text if _DECIMAL.fullmatch(text) and not text.lstrip("+-").isdigit() else ""
 
 

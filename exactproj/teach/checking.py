@@ -8,10 +8,11 @@ from exactproj.algebra.scalar import ONE, Scalar
 from exactproj.model.problem import Problem
 from exactproj.model.projection import Projection
 from exactproj.teach.answers import DIFFERENT, EXACT, Answer, sample_size
-from exactproj.teach.conventions import Frame, is_confirmed, likely_frames
+from exactproj.teach.conventions import Frame, likely_frames
 from exactproj.teach.diagnosis import Diagnostician
 from exactproj.teach.findings import CORRECT, FOLLOWS, ROUNDED, WRONG, Finding, Findings
-from exactproj.teach.mistakes import attempt
+from exactproj.teach.frames import ROW_STEPS
+from exactproj.teach.mistakes import BY_ID, attempt
 
 
 @dataclass
@@ -23,17 +24,20 @@ class Checker:
 
     def check(self, answers: Mapping[str, Answer]) -> Findings:
         problem, n = self.problem, sample_size(self.problem)
-        best = self._judge(answers, Frame(), is_lenient=False)
+        best = plain = self._judge(answers, Frame(), is_lenient=False)
+        self._diagnostician(plain.frame).diagnose(plain)
+        if not plain.errors or answers.keys() == {"mu"} or not problem.r:
+            return plain
         # Another convention is believed only if it leaves fewer errors. So −λ stops being one when it is added to x̄.
-        if best.errors and answers.keys() != {"mu"}:
-            for frame in likely_frames(problem.projection, answers, n, problem.statement.in_decimals):
-                findings = self._judge(answers, frame, is_lenient=True)
-                right = {step for step, finding in findings.steps.items() if finding.is_right}
-                if _is_better(findings, best) and is_confirmed(frame, right):
-                    best = findings
-                if not best.errors:
-                    break
-        self._diagnostician(best.frame).diagnose(best)
+        for frame in likely_frames(problem.projection, answers, n, problem.statement.in_decimals):
+            findings = self._judge(answers, frame, is_lenient=True)
+            if _is_better(findings, best) and _is_confirmed(findings, plain):
+                best = findings
+            if not best.errors:
+                break
+        if best is not plain:
+            self._diagnostician(best.frame).diagnose(best)
+            best.doubts = [] if best.errors or best.has_right_estimate else [m for m in plain.mistakes if m in BY_ID]
         return best
 
     def _diagnostician(self, frame: Frame) -> Diagnostician:
@@ -70,6 +74,27 @@ def _is_better(findings: Findings, best: Findings) -> bool:
         return len(findings.errors) < len(best.errors)
     ours, theirs = (sum(len(f.steps[step].wrong_entries) for step in f.errors) for f in (findings, best))
     return ours < theirs
+
+
+def _is_confirmed(findings: Findings, plain: Findings) -> bool:
+    """Any one number is some multiple of the right one, so a new scale needs a second step to bear it out."""
+    frame, picks = findings.frame, findings.frame.picks
+    right = {step for step, f in findings.steps.items() if f.is_right and not f.answer.matrix.is_zero()} & ROW_STEPS
+    if frame.is_milli:
+        return {"discrepancy", "lam"} <= right
+    if frame.change is None:
+        return True
+    if not findings.has_right_estimate:
+        if len(plain.errors) == 1 and plain.mistakes:
+            return False  # one known slip explains all of it
+        is_rescaled = picks is None or any(scale not in (1, -1) for _, scale in picks)
+        if is_rescaled and "lam" not in plain.errors:
+            right.discard("lam")  # it would be the same without the new scale
+    if picks is not None and (
+        all(scale == 1 for _, scale in picks) or ("direction" in right and findings.problem.p > 1)
+    ):
+        return True
+    return len({"gram" if step == "gram_inverse" else step for step in right}) >= 2
 
 
 def _judge_step(

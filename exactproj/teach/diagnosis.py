@@ -42,10 +42,13 @@ class Diagnostician:
         # The distance can be worked out in several ways, so it does not tell against a method.
         given = [other for other in findings.steps if other != "distance" or other == step]
         so_far = given[: given.index(step) + 1]
-        matches = [method for method in self._methods if self._is_consistent(method[1], findings, so_far)]
+        binding = [other for other in given if other in so_far or findings.steps[other].is_right]
+        matches = [method for method in self._methods if self._is_consistent(method[1], findings, binding)]
         narrowed = [method for method in matches if self._is_consistent(method[1], findings, given)]
         if not narrowed and "mu" in given:
             narrowed = [m for m in self._methods if self._is_consistent(m[1], findings, given, in_any_convention=True)]
+        if last_error and findings.steps[step].answer.fits(attempt(findings.steps[step].before, step)):
+            return []  # it does follow, but from working that has become trivial
         if narrowed or matches or last_error is None:
             return _ids(narrowed or matches)
         # A second slip, made on top of the first.

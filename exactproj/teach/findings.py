@@ -37,6 +37,11 @@ class Findings:
     frame: Frame
     truth: Projection  # in that frame
     steps: dict[str, Finding]
+    doubts: list[str] = field(default_factory=list)  # wrong methods that look like the convention that was credited
+
+    @property
+    def has_right_estimate(self) -> bool:
+        return "mu" in self.steps and self.steps["mu"].is_right
 
     @property
     def errors(self) -> list[str]:

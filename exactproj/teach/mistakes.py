@@ -15,7 +15,7 @@ from exactproj.algebra.ring import TooLarge
 from exactproj.algebra.scalar import Scalar, total
 from exactproj.explain.symbols import HALF, LAM, ONE, SIGMA, XBAR, A, B, D, G, I, K, N
 from exactproj.model.projection import Projection
-from exactproj.notation.blocks import Paragraph, say
+from exactproj.notation.blocks import Paragraph, quoted, say
 from exactproj.notation.expressions import call
 
 Changes = dict[str, Matrix]
@@ -168,7 +168,11 @@ CATALOGUE = (
         "correction-added",
         "mu",
         say("adding the correction, {}", XBAR + K * LAM),
-        say("With {} taken as {}, the correction is subtracted. Adding it doubles the discrepancy.", D, A * XBAR - B),
+        say(
+            "The signs must agree: a correction that comes from {} is subtracted, and one from {} is added.",
+            A * XBAR - B,
+            B - A * XBAR,
+        ),
         lambda s: [{"mu": s.xbar + s.correction}],
     ),
     Mistake(
@@ -189,7 +193,7 @@ CATALOGUE = (
         "gram-not-inverted",
         "gram_inverse",
         say("multiplying by {} in place of {}", G, G.inv),
-        say("The multiplier is the unknown in {}, which has to equal {}.", G * LAM, D),
+        say("The multiplier is found by solving {}.", quoted(G * LAM, D)),
         lambda s: [{"gram_inverse": s.gram}, {"lam": s.gram @ s.discrepancy}],
     ),
     Mistake(

@@ -9,6 +9,7 @@ from exactproj.algebra.scalar import Scalar, parameters
 from exactproj.errors import listed
 from exactproj.explain.arguments import Blocks
 from exactproj.explain.provisos import provisos
+from exactproj.explain.setting import dropped_rows
 from exactproj.explain.solution import shared_denominator
 from exactproj.explain.symbols import FORMULAS, LAM, LETTERS, MU, MU_C, SIGMA, XBAR, A, B, D, G, K, N, form
 from exactproj.explain.working import Working
@@ -29,8 +30,9 @@ from exactproj.notation.blocks import (
 from exactproj.notation.expressions import Expr, integer
 from exactproj.teach.answers import DIFFERENT, Answer, compare
 from exactproj.teach.findings import CORRECT, FOLLOWS, ROUNDED, Finding, Findings
+from exactproj.teach.frames import ROW_STEPS
 from exactproj.teach.mistakes import BY_ID, ROUNDED_EARLY, attempt
-from exactproj.teach.slips import simple_slip, wrong_places
+from exactproj.teach.slips import rounding_slip, simple_slip, wrong_places
 
 _STEP_NAMES = {
     "discrepancy": "discrepancy",
@@ -42,7 +44,6 @@ _STEP_NAMES = {
     "mu": "estimate",
     "distance": "squared distance",
 }
-_SCALED_STEPS = {"discrepancy", "direction", "gram", "lam"}
 
 
 def report(findings: Findings, hints_only: bool) -> Content:
@@ -62,6 +63,8 @@ class _Report:
     def blocks(self) -> Iterator[Block]:
         findings = self.findings
         yield self._opening()
+        if findings.errors:
+            yield from dropped_rows(self.writer)
         for step in findings.errors:
             yield Heading(f"The {_STEP_NAMES[step]}")
             yield from self._error(step, findings.steps[step])
@@ -79,7 +82,7 @@ class _Report:
         if findings.errors:
             lead = "There is an error in" if is_alone else "The first wrong step is"
             return say("{} {} the {}.", Strong("Wrong."), lead, _named(findings.errors[0]))
-        subject = say("The {}", _named(next(iter(findings.steps)))) if is_alone else say("Every step")
+        subject = say("The {}", _named(next(iter(findings.steps)))) if is_alone else say("Every step given")
         if findings.verdict == CORRECT:
             return say("{} {} is exactly right.", Strong("Correct."), subject)
         if ROUNDED_EARLY in findings.mistakes:
@@ -100,10 +103,18 @@ class _Report:
         yield say("You have")
         yield show(quoted(LETTERS[step], self._as_typed(finding.answer)))
         is_carried = not finding.expected.equals(self.findings.truth[step])
-        slip = None if self.hints_only or finding.mistakes == [ROUNDED_EARLY] else simple_slip(self.writer, finding)
+        rounding = None if self.hints_only or finding.mistakes else rounding_slip(finding)
+        slip = rounding or (None if self.hints_only else simple_slip(self.writer, step, finding))
         text = say("This does not follow from your earlier values." * is_carried) + say("{}", wrong_places(finding))
         yield text + (slip or say("")) + (self._diagnosis(step, finding) if finding.mistakes or not slip else say(""))
-        if step == "mu" and self.problem.r:
+        if step in ROW_STEPS and step == self.findings.errors[0] and self.findings.has_right_estimate:
+            yield say(
+                "Your estimate is right. If you rewrote the restrictions, show it by giving {}, or both {} and {}.",
+                K,
+                D,
+                G,
+            )
+        if step == "mu" and self.problem.r and not rounding:
             yield from self._consequence(finding.answer)
         yield from self._right_value(step)
 
@@ -138,10 +149,7 @@ class _Report:
                 LAM,
             )
         if not finding.mistakes:
-            text = say("No known wrong method gives this value, so look for a slip in the arithmetic.")
-            if self.findings.steps.keys() & _SCALED_STEPS == {step}:
-                text += say("If you rescaled a restriction, show it by giving two of {}.", series([D, K, G, LAM]))
-            return text
+            return say("No known wrong method gives this value, so look for a slip in the arithmetic.")
         first, *others = (BY_ID[mistake] for mistake in finding.mistakes)
         text = say("This is consistent with {}.", first.summary) + first.hint + self._evidence(step, first.id)
         for mistake in others:
@@ -206,15 +214,14 @@ class _Report:
 
     def _conventions(self) -> Iterator[Paragraph]:
         frame = self.findings.frame
-        if any(j != i for i, (j, _) in enumerate(frame.rows)):
-            yield say("You took the restrictions in the order {}, which is fine.", listed(j + 1 for j, _ in frame.rows))
-        if any(scale != 1 for _, scale in frame.rows):
-            scales = series(self.writer.scalar(scale) for _, scale in frame.rows[:SHOWN])
-            yield say(
-                "You multiplied the restriction{} by {}, which leaves the estimate as it is.",
-                "s" * (len(frame.rows) > 1),
-                scales,
-            )
+        picks = frame.picks or []
+        if frame.picks is None:
+            yield say("You worked with other equations that say the same as the restrictions, which is fine.")
+        if any(j != i for i, (j, _) in enumerate(picks)):
+            yield say("You took the restrictions in the order {}, which is fine.", listed(j + 1 for j, _ in picks))
+        if any(scale != 1 for _, scale in picks):
+            scales = series(self.writer.scalar(scale) for _, scale in picks[:SHOWN])
+            yield say("You multiplied the restriction{} by {}, which is fine.", "s" * (len(picks) > 1), scales)
         if frame.is_over_n:
             yield say("You used {} throughout, which leaves the estimate as it is.", SIGMA / N)
         if frame.is_milli:
@@ -229,7 +236,12 @@ class _Report:
                 yield say("You gave the correction as {}, the amount added to {}, which is fine.", -(K * LAM), XBAR)
             if finding.look_alikes:
                 method = BY_ID[finding.look_alikes[0]].summary
-                yield say("At this precision, {} gives the same digits. More are needed to tell the two apart.", method)
+                yield say("At this precision your digits are also consistent with {}. More are needed to tell.", method)
+
+        for mistake in self.findings.doubts[:1]:
+            yield say(
+                "The same values would come of {}. Give your estimate as well to rule that out.", BY_ID[mistake].summary
+            )
 
     def _lagrangian(self, factor: Scalar) -> Paragraph:
         sign = -1 if (factor if isinstance(factor, fmpq) else factor.num.leading_coefficient()) < 0 else 1

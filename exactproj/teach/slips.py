@@ -4,6 +4,7 @@ from flint import fmpq
 
 from exactproj.algebra.decimals import TEN, magnitude
 from exactproj.errors import listed
+from exactproj.explain.symbols import G, N
 from exactproj.explain.writer import Writer
 from exactproj.notation.blocks import Paragraph, say
 from exactproj.teach.answers import DIFFERENT, compare
@@ -22,17 +23,13 @@ def wrong_places(finding: Finding) -> str:
     return f"Only entry {places} is wrong." if len(wrong) == 1 else f"Entries {places} are wrong."
 
 
-def simple_slip(writer: Writer, finding: Finding) -> Paragraph | None:
+def simple_slip(writer: Writer, step: str, finding: Finding) -> Paragraph | None:
     """Each of these gives the right value away."""
     answer, wrong = finding.answer, finding.wrong_entries
     values, targets = answer.matrix.entries, [finding.factor * entry for entry in finding.expected.entries]
 
     def fits(k: int, source: int, scale: fmpq | int = 1) -> bool:
         return compare(values[k], targets[source] * scale, answer.slack[k]) != DIFFERENT
-
-    def is_cut_off(k: int) -> bool:
-        places = answer.decimals[k].partition(".")[2]
-        return places.isdigit() and compare(values[k], targets[k], TEN ** -len(places)) != DIFFERENT
 
     if not wrong:
         return None
@@ -41,6 +38,18 @@ def simple_slip(writer: Writer, finding: Finding) -> Paragraph | None:
     first, last = wrong[0], wrong[-1]
     if len(wrong) == 2 and fits(first, last) and fits(last, first):
         return say("They are swapped.")
+    if len(values) == 1 and values[0] * targets[0] == 1:
+        return say("It is upside down.")
+    if step == "distance" and values[0] * values[0] == targets[0]:
+        return say("That is its square root.")
+    if step == "gram" and any(isinstance(entry, fmpq) and entry < 0 for entry in answer.matrix.diagonal):
+        return say("A diagonal entry of {} is a variance, and cannot be negative. Check the signs in the squares.", G)
+    n = writer.problem.n or 2
+    for scale, size in ((fmpq(2), "twice"), (fmpq(1, 2), "half"), (fmpq(n), say("{} times", N))):
+        if all(fits(k, k, scale) for k in range(len(values))):
+            return say("It is {} what it should be.", size)
+    if finding.mistakes:
+        return None
     ratio = values[first] / targets[first] if len(wrong) == 1 and targets[first] else None
     shift = magnitude(2 * ratio) if isinstance(ratio, fmpq) and ratio > 0 else 0
     if 0 < abs(shift) <= _DECIMAL_SHIFT and fits(first, first, TEN**shift):
@@ -53,6 +62,19 @@ def simple_slip(writer: Writer, finding: Finding) -> Paragraph | None:
         return say(
             "It is {}, as when a decimal point slips, and should be {}{}.", size, "about " * (not is_exact), right
         )
-    if all(map(is_cut_off, wrong)):
-        return say("That is near, but a decimal needs two significant digits and a correctly rounded last one.")
+    return None
+
+
+def rounding_slip(finding: Finding) -> Paragraph | None:
+    """For decimals that are all within one unit of their last place."""
+    answer, wrong = finding.answer, finding.wrong_entries
+
+    def is_within(k: int, units: fmpq) -> bool:
+        places, target = answer.decimals[k].partition(".")[2], finding.factor * finding.expected.entries[k]
+        return places.isdigit() and compare(answer.matrix.entries[k], target, units * TEN ** -len(places)) != DIFFERENT
+
+    if wrong and all(is_within(k, fmpq(1, 2)) for k in wrong):
+        return say("The rounding is right, but too coarse to count: give at least two significant digits.")
+    if wrong and all(is_within(k, fmpq(1)) for k in wrong):
+        return say("That is near, but the last digit is not rounded correctly.")
     return None
