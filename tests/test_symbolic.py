@@ -98,6 +98,16 @@ def test_agrees_with_the_bordered_system_at_a_point(seed):
     assert Matrix(sympy.sympify(json.loads(s.json())["mu"])).subs(point) == expected[0]
 
 
+@pytest.mark.parametrize(("p", "r"), [(3, 2), (4, 3), (6, 4), (6, 5), (10, 9)])
+def test_many_symbols_agree_with_the_bordered_system(p, r):
+    problem, variances = random_problem(r, p, r, largest=2, denominators=(1,)), symbols("t u v")
+    problem["sigma"] = sympy.diag(*(variances[i % 3] for i in range(p)))
+    problem["A"] = problem["A"].echelon_form() if r % 2 else problem["A"]
+    point = dict(zip(variances, (2, 3, Rational(5, 7))))
+    s, expected = exactproj.solve(**problem), bordered(**{k: m.subs(point) for k, m in problem.items()})
+    assert (s.mu.subs(point), s.lam.subs(point)) == expected
+
+
 @given(seeds)
 def test_conditions_hold_exactly_where_the_problem_is_valid(seed):
     draw, (t, u) = random.Random(seed), symbols("t u", real=True)

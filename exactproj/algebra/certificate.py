@@ -6,12 +6,13 @@ tested in its place. A poor guess costs another round and never a wrong answer.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy
 from flint import fmpz_mat
 
-_FACTOR_BITS = 30
+_FACTOR_BITS = (30, 38, 46)  # the fewest that will do, as small integers multiply fastest
 _BASIS_BITS = 30
 _SMALLEST = 1e-12  # smaller eigenvalues of the scaled matrix are lost in rounding
 
@@ -21,14 +22,16 @@ Rows = Sequence[Sequence[Any]]  # the entries of M, from which the guess is made
 def is_certified(matrix: fmpz_mat, rows: Rows) -> bool:
     order = matrix.nrows()
     shift = max(_half_bits(matrix))
-    # The margin left on the diagonal outweighs the rounding of the factor.
-    margin = numpy.eye(order) * 8 * order / 2**_FACTOR_BITS
-    try:
-        guess = numpy.linalg.cholesky(_scaled(rows, [shift] * order) - margin)
-    except numpy.linalg.LinAlgError:
+    scaled = _scaled(rows, [shift] * order)
+    for bits in _FACTOR_BITS:
+        # The margin left on the diagonal outweighs the rounding of the factor.
+        with suppress(numpy.linalg.LinAlgError):
+            guess = numpy.linalg.cholesky(scaled - numpy.eye(order) * 8 * order / 2**bits)
+            break
+    else:
         return False
-    factor = fmpz_mat(_rounded(guess, _FACTOR_BITS).tolist())
-    square, spare = factor * factor.transpose(), _FACTOR_BITS - shift
+    factor = fmpz_mat(_rounded(guess, bits).tolist())
+    square, spare = factor * factor.transpose(), bits - shift
     rest = matrix * 4**spare - square if spare >= 0 else matrix - square * 4**-spare
     below = [rest[i, j] for i in range(order) for j in range(i)]
     return bool(min(rest[i, i] for i in range(order)) > (order - 1) * max(max(below), -min(below)))

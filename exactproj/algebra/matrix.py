@@ -203,11 +203,11 @@ class Matrix:
 
     def solve(self, right: "Matrix") -> "Matrix":
         """X with self @ X = right, or Singular."""
-        if self.is_diagonal():
+        # Symbols that occur only on the right would swell every step of the elimination, so they come in afterwards.
+        extra = len(right.ring.members - (self.ring.members if self.ring else set())) if right.ring else 0
+        if self.is_diagonal() or self._cofactors or extra > (1 if self.ring else 0):
             return self.inverse() @ right
         if self.ring is None:
-            if right.ring:
-                return self.inverse() @ right
             a, b = self._beside(right) if isinstance(self.num, SparseMatrix) else (self, right)
             if isinstance(a.num, SparseMatrix) and (entries := a.num.solve(b.num)) is not None:
                 return Matrix.sparse(*right.shape, entries) * fmpq(self.den, right.den)
@@ -221,23 +221,32 @@ class Matrix:
         reduced, den, _ = PolyMatrix([x + y for x, y in zip(a.num.rows, b.num.rows)], order + b.shape[1], ring).rref()
         if not reduced[order - 1, order - 1]:
             raise Singular
-        common = den.gcd(a.den)
-        solution = PolyMatrix([row[order:] for row in reduced.rows], b.shape[1], ring)
-        return Matrix(solution * (a.den / common), den / common * b.den)
+        solution = _scaled(PolyMatrix([row[order:] for row in reduced.rows], b.shape[1], ring), a.den, den)
+        return Matrix(solution.num, solution.den * b.den)
+
+    @cached_property
+    def _cofactors(self) -> tuple[PolyMatrix, Poly] | None:
+        """The adjugate and determinant of the numerators, where that is the quicker way to invert."""
+        return self.num.adjugate() if self.ring and self.num.suits_cofactors else None
 
     def inverse(self) -> "Matrix":
-        if not self.is_diagonal():
+        if self.is_diagonal():
+            if not all(self.diagonal):
+                raise Singular
+            return Matrix.diag([1 / entry for entry in self.diagonal])
+        if self._cofactors is None:
             return self.solve(Matrix.identity(self.shape[0]))
-        if not all(self.diagonal):
+        adjugate, determinant = self._cofactors
+        if vanishes(determinant, adjugate.ring):
             raise Singular
-        return Matrix.diag([1 / entry for entry in self.diagonal])
+        return _scaled(adjugate, self.den, determinant)
 
     @cached_property
     def det(self) -> Scalar:
         order = self.shape[0]
         if self.ring is None:
             return fmpq(self.dense.num.det(), self.den**order)
-        _, den, rank = self.num.rref()
+        _, den, rank = (*self._cofactors, order) if self._cofactors else self.num.rref()
         return simplified(ratio(den, self.den**order, self.ring)) if rank == order else ZERO
 
     def dependencies(self) -> dict[int, dict[int, Scalar]]:
@@ -258,6 +267,11 @@ class Matrix:
             else:
                 found[row] = {earlier: weight for k, earlier in enumerate(kept) if (weight := reduced[k, row])}
         return found
+
+
+def _scaled(numerators: PolyMatrix, top: Poly, bottom: Poly) -> Matrix:
+    common = top.gcd(bottom)
+    return Matrix(numerators * (top / common), bottom / common)
 
 
 def _looks_sparse(rows: Sequence[Sequence[Any]]) -> bool:

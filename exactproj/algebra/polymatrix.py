@@ -5,6 +5,7 @@ Each pass is priced before it starts, which is what lets a hopeless problem be r
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from flint import fmpz_mat
 
@@ -12,6 +13,7 @@ from exactproj import limits
 from exactproj.algebra.ring import Poly, Ring, TooLarge
 from exactproj.algebra.scalar import vanishes
 
+_COFACTORS = 8  # the largest order whose 2ⁿ minors are worth expanding
 _CALL = 12  # what one product costs in Python, in the units of limits.WORK
 
 
@@ -104,6 +106,36 @@ class PolyMatrix:
             for i, row in enumerate(rows):
                 row[column] = previous if i == k else zero
         return self._collect(rows, self.width), previous, len(pivots)
+
+    @property
+    def suits_cofactors(self) -> bool:
+        """Cofactors only ever multiply a minor by an entry, where elimination multiplies minors and divides again."""
+        return self.width <= _COFACTORS and len(self.ring.generators) > 2
+
+    def adjugate(self) -> tuple["PolyMatrix", Poly]:
+        """The adjugate and the determinant, by expanding minors along their last rows and sharing the smaller ones."""
+        one, spent, terms = self.ring.lift(1), 0, 0
+
+        @cache
+        def minor(rows: tuple[int, ...], columns: tuple[int, ...]) -> Poly:
+            nonlocal spent, terms
+            value = one * (not rows)
+            for k, j in enumerate(columns):
+                if entry := self.rows[rows[-1]][j]:
+                    rest = minor(rows[:-1], columns[:k] + columns[k + 1 :])
+                    self._afford(spent := spent + 3 * self._price([(entry, rest)]))
+                    value = entry * rest - value
+                else:
+                    value = -value
+            self._afford(terms := terms + len(value), limits.TERMS)
+            return value
+
+        every = tuple(range(self.width))
+        without = [every[:i] + every[i + 1 :] for i in every]
+        determinant = minor(every, every)
+        cofactors = [[minor(without[j], without[i]) * (-1) ** (i + j) for j in every] for i in every]
+        minor.cache_clear()
+        return PolyMatrix(cofactors, self.width, self.ring), determinant
 
     def leading_minors(self, budget: int) -> Iterator[Poly]:
         """Those of a symmetric matrix. The caller stops at one that vanishes."""

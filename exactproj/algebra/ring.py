@@ -68,7 +68,8 @@ class Ring:
         """The work of multiplying polynomials with these numbers of terms, in the units of `limits.WORK`."""
         if len(self.generators) == 1:
             return min(left * right, 40 * (left + right))  # FLINT multiplies dense polynomials in near-linear time
-        return left * right * (1 + len(self.generators) // 16)
+        words = left * right * (1 + len(self.generators) // 8)
+        return words if words < limits.WORK // 3 else limits.WORK + 1  # one such product could fill the memory
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ from exactproj.reading.columns import Columns
 from exactproj.reading.scope import is_missing
 from exactproj.reading.tokens import NUMBER, normalised, number
 
-BATCH = 10_000  # cells added at a time
+BATCH = 2_000  # cells added at a time: few enough that the garbage collector seldom sees their rows
 
 _SHOWN = 8  # observations that are kept, so that the derivation can show their sum
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, traps=[decimal.InvalidOperation, decimal.Inexact])

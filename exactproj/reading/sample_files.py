@@ -36,7 +36,7 @@ def read_sample_file(path: Path, wanted: tuple[str, ...] | None, expected: int |
         reader = CellReader(separator)
         totals, count = [ZERO] * len(columns.used), 0
         rows = chain(head, rows)
-        while batch := list(islice(rows, BATCH // width + 1)):
+        while batch := list(islice(rows, max(BATCH // width, 50))):
             count += len(batch)
             columns.check_size(count)
             totals = [a + b for a, b in zip(totals, _totals(batch, columns, reader))]
