@@ -13,7 +13,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +68,9 @@ def at_a_point(formula: object) -> Fraction:
     return value(re.findall(r"\w+|\S", str(formula).replace("**", "^"))[::-1])
 
 
-def point(name: str, values: dict[str, Fraction] = {}) -> Fraction:  # noqa: B006
-    return values.setdefault(name, Fraction(random.randint(2, 10**4)))
+@cache
+def point(name: str) -> Fraction:
+    return Fraction(random.randint(2, 10**4))
 
 
 def patiently(job: Callable[[], Any]) -> tuple[float, Any]:

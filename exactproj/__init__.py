@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from exactproj.api.notes import theory
     from exactproj.api.report import Report
     from exactproj.api.solution import Solution, load, solve
-    from exactproj.classroom.marking import Marks, mark
+    from exactproj.classroom.marking import mark
+    from exactproj.classroom.marks import Marks
     from exactproj.classroom.sheets import worksheet
     from exactproj.render.document import Document
 
@@ -18,7 +19,8 @@ __all__ = ["Document", "Marks", "ProblemError", "Report", "Solution", "load", "m
 # Loaded on first use, so that each command starts with only what it needs.
 _HOMES = {
     **dict.fromkeys(["Solution", "load", "solve"], "api.solution"),
-    **dict.fromkeys(["Marks", "mark"], "classroom.marking"),
+    "Marks": "classroom.marks",
+    "mark": "classroom.marking",
     "Document": "render.document",
     "Report": "api.report",
     "theory": "api.notes",

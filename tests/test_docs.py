@@ -13,7 +13,7 @@ import pytest
 from problems import EXAMPLES, ROOT
 
 import exactproj
-from exactproj.reading.fields import FIELDS
+from exactproj.reading.keys import FIELDS
 from exactproj.teach.mistakes import CATALOGUE
 
 WORKED = ROOT / "worked_examples"

@@ -217,6 +217,13 @@ def test_hidden_relations_lower_the_rank(rows):
     assert exactproj.solve("eye(2)", rows, xbar="3 1").dropped == [2]
 
 
+def test_a_hidden_relation_above_independent_rows():
+    rows = "sqrt(2) 2 sqrt(6); 1 sqrt(2) sqrt(3); 1 5 7; 3 15 21; 2 1 1"
+    s = exactproj.solve("eye(3)", rows, "sqrt(2) 1 0 0 4", "3 1 1")
+    assert s.dropped == [2, 4]
+    assert is_zero(s.A * s.mu - s.b)
+
+
 def test_a_long_denominator_is_named_once():
     text = exactproj.solve(**ALL_SYMBOLS).derivation().text()
     assert text.count("Δ = det G") == 1

@@ -120,6 +120,11 @@ class Matrix:
     def diagonal(self) -> list[Scalar]:
         return [self[i, i] for i in range(self.shape[0])]
 
+    @property
+    def least_denominator(self) -> fmpq:
+        """That of the rational entries."""
+        return fmpq(reduce(fmpz.lcm, (entry.q for entry in self.entries if isinstance(entry, fmpq)), fmpz(1)))
+
     def take(self, rows: Sequence[int], columns: Sequence[int] | None = None) -> "Matrix":
         columns = range(self.shape[1]) if columns is None else columns
         if isinstance(self.num, SparseMatrix) and columns == range(self.shape[1]):

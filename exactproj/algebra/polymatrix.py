@@ -85,14 +85,14 @@ class PolyMatrix:
         rows = [list(row) for row in self.rows]
         previous, zero = self.ring.lift(1), self.ring.lift(0)
         pivots: list[int] = []
+        vanished: list[tuple[int, int]] = []  # cleared only at the end, or the divisions would not be exact
         spent = 0
         for column in range(self.width):
             top = len(pivots)
             by_size = sorted(range(top, len(rows)), key=lambda i: len(rows[i][column]))
             found = next((i for i in by_size if not vanishes(rows[i][column], self.ring)), None)
             if found is None:
-                for row in rows[top:]:
-                    row[column] = zero
+                vanished += [(i, column) for i in range(top, len(rows))]
                 continue
             if found != top:
                 # The minus sign keeps the determinant.
@@ -102,6 +102,8 @@ class PolyMatrix:
             spent += self._eliminate(rows, top, column, places, previous, limits.WORK - spent)
             previous = rows[top][column]
             pivots.append(column)
+        for i, column in vanished:
+            rows[i][column] = zero
         for k, column in enumerate(pivots):
             for i, row in enumerate(rows):
                 row[column] = previous if i == k else zero

@@ -13,7 +13,8 @@ from exactproj.files import StrPath
 from exactproj.model.inference import P_VALUE_FIGURES, Inference
 from exactproj.model.problem import Problem
 from exactproj.model.statement import Statement
-from exactproj.reading.fields import overridden, read_statement
+from exactproj.reading.fields import read_statement
+from exactproj.reading.keys import overridden
 from exactproj.reading.symbols import with_values
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ import exactproj
 from exactproj.cli import options
 from exactproj.cli.output import Destination, echo
 from exactproj.errors import ProblemError, counted
+from exactproj.model.projection import STEPS
 from exactproj.render.formats import SUFFIXES
 
 _FOUND_AN_ERROR, _REFUSED = 1, 2
-_STEPS = ("discrepancy", "direction", "gram", "gram_inverse", "lam", "correction", "mu", "distance")
 
 
 class _Program(click.Group):
@@ -102,7 +102,7 @@ def check(file: Path | None, hints_only: bool, **fields: Any) -> None:
       exactproj check --sigma "4 1; 1 2" --xbar "3 1" -c "mu1 + mu2 = 2" --mu "2, 0"
     """
     destination = Destination.take(fields)
-    steps = {step: fields.pop(step) for step in _STEPS}
+    steps = {step: fields.pop(step) for step in STEPS}
     solution = _solve(file, fields)
     report = solution.check(hints_only=hints_only, **steps)
     if destination.format == "json":

@@ -50,10 +50,6 @@ def definition(letter: Expr, step: str) -> Equation:
     return equal(letter, FORMULAS[step], claim=Claim.SOLUTION)
 
 
-def positive(expr: Expr) -> Equation:
-    return Equation(expr, ((">", ZERO),))
-
-
 def sample_mean_steps() -> list[Step]:
     """With no restriction the estimate is x̄."""
     density = KAPPA * call("exp", -(HALF * form(X_I - MU)))

@@ -1,27 +1,18 @@
 """The worked solution of one problem, at each depth."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
 
-from flint import fmpq
-
-from exactproj.algebra.scalar import Scalar, size
 from exactproj.explain import arguments, consequences
+from exactproj.explain.answer import answer, shared_denominator
 from exactproj.explain.arguments import Blocks, Step
 from exactproj.explain.inversion import inversion
-from exactproj.explain.provisos import assumptions, provisos
+from exactproj.explain.provisos import assumptions
 from exactproj.explain.setting import describe_samples, dropped_rows, sample_mean, setting
-from exactproj.explain.symbols import DELTA, DISTANCE, LAM, MU_C, MU_HAT, XBAR, A, B, G, K
+from exactproj.explain.symbols import LAM, MU_C, MU_HAT, XBAR, A, B, G, K
 from exactproj.explain.working import Working
 from exactproj.explain.writer import SHOWN, Writer
 from exactproj.model.problem import Problem
-from exactproj.notation.blocks import Claim, Content, Equation, Heading, abreast, equal, say, series, show
-from exactproj.notation.expressions import Dots, Expr, call
-
-_IN_ONE_DISPLAY = 6
-_ANSWER_TERMS = 3_000  # about ten pages
-_REPEATED_BITS = 20  # a longer number is not printed again for the next component
+from exactproj.notation.blocks import Claim, Content, Heading, abreast, equal, say, show
 
 
 def solution(problem: Problem, detail: str = "steps", covariance: bool = False, figure: bool = False) -> Content:
@@ -42,14 +33,14 @@ def solution_blocks(writer: Writer, detail: str, covariance: bool = False) -> Bl
         given = [describe_samples(samples)] if samples else []
         given += [assumptions(writer)] if assumptions(writer).runs else []
         extra = consequences.covariance(writer) if covariance else []
-        return [*given, *dropped_rows(writer), *_answer(writer, is_alone=True), *extra]
+        return [*given, *dropped_rows(writer), *answer(writer, is_alone=True), *extra]
     steps = list(_restricted_steps(writer, detail == "full")) if problem.r else _unrestricted_steps(writer)
     if covariance:
         steps.append(("Find the standard errors", consequences.covariance(writer)))
     blocks: Blocks = [Heading("Problem"), *setting(writer)]
     for number, (heading, step) in enumerate(steps, 1):
         blocks += [Heading(f"{number}. {heading}"), *step]
-    return [*blocks, Heading("Answer"), *_answer(writer, is_alone=False)]
+    return [*blocks, Heading("Answer"), *answer(writer, is_alone=False)]
 
 
 def _unrestricted_steps(writer: Writer) -> list[Step]:
@@ -91,22 +82,6 @@ def _multiplier(working: Working) -> Blocks:
     return [*blocks, *named, lead, show(working.outline("lam"))]
 
 
-def shared_denominator(writer: Writer, with_gram: bool = False) -> Blocks:
-    if writer.denominator is None or (writer.denominator[0] == G and not with_gram):
-        return []
-    name, value = writer.denominator
-    determinant = [call("det", G)] if name == DELTA and value == writer.problem.projection.gram.det else []
-    if not writer.is_printable(value):
-        return [
-            say(
-                "The shared denominator {} has {} terms.",
-                equal(name, *determinant) if determinant else name,
-                f"{size(value):,}",
-            )
-        ]
-    return [say("The results share the denominator"), show(equal(name, *determinant, writer.speller.scalar(value)))]
-
-
 def _check(writer: Writer) -> Blocks:
     problem = writer.problem
     mu = problem.projection.mu
@@ -123,52 +98,3 @@ def _check(writer: Writer) -> Blocks:
         put = writer.combination(zip(row, map(writer.scalar, mu.entries)))
         checks.append(equal(left, put, writer.scalar(value), claim=Claim.SOLUTION, is_ticked=is_met))
     return [say("The estimate gives"), abreast(*checks)]
-
-
-def _answer(writer: Writer, is_alone: bool) -> Blocks:
-    problem = writer.problem
-    s = problem.projection
-    estimates: list[tuple[Expr, Scalar]] = [(writer.estimate(i), value) for i, value in enumerate(s.mu.entries)]
-    others: list[tuple[Expr, Scalar]] = [(LAM.sub(i) if problem.r > 1 else LAM, v) for i, v in enumerate(s.lam.entries)]
-    label = "multiplier" + "s" * (problem.r > 1)
-    if problem.r and (is_alone or not writer.is_short(s.distance)):
-        others.append((DISTANCE, s.distance[0, 0]))
-        label += " and squared distance"
-    blocks: Blocks
-    if (
-        others
-        and len(estimates + others) <= _IN_ONE_DISPLAY
-        and all(isinstance(v, fmpq) and v.height_bits() < 9 for _, v in estimates + others)
-    ):
-        blocks = [say("The maximum-likelihood estimate, with its {}, is", label), *_in_full(writer, estimates + others)]
-    else:
-        blocks = [say("The maximum-likelihood estimate is"), *_in_full(writer, estimates)]
-        blocks += [say("with {}", label), *_in_full(writer, others)] if others else []
-    if is_alone and s.mu.ring and problem.r:
-        blocks += shared_denominator(writer, with_gram=True)
-        if len((form := Working(writer, s).chain("mu")).links) > 2:
-            blocks += [
-                say("As a correction to the sample mean,"),
-                show(Equation(form.first, form.links[:2], form.claim)),
-            ]
-    return blocks + provisos(writer)
-
-
-def _in_full(writer: Writer, values: list[tuple[Expr, Scalar]]) -> Blocks:
-    """Named values. Neighbours that share a long value share a line."""
-    lines: list[Equation] = []
-    too_long = []
-    room = _ANSWER_TERMS
-    for value, group in groupby(values, key=itemgetter(1)):
-        names = [name for name, _ in group]
-        if not writer.is_printable(value) or (room := room - size(value) + 1) < 0:
-            too_long += names
-            continue
-        is_shared = not isinstance(value, fmpq) or value.height_bits() > _REPEATED_BITS
-        ending = writer.in_full(value)
-        lines += [equal(*run, claim=Claim.SOLUTION).extended(ending) for run in ([names] if is_shared else zip(names))]
-    blocks: Blocks = [abreast(*lines)] if lines else []
-    if too_long:
-        which = series([*too_long[:SHOWN], *[Dots()] * (len(too_long) > SHOWN)])
-        blocks.append(say("too long to print in the case of {}. The JSON output has the formulas in full.", which))
-    return blocks

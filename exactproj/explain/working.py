@@ -1,9 +1,9 @@
 """Each computation of a projection as a chain: the formula, the numbers put in, and the result."""
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.scalar import Ratio, Scalar
@@ -16,6 +16,8 @@ from exactproj.notation.expressions import Expr, Name, Quotient, column, product
 INVERTED = 6  # the largest G whose inverse is written out
 _SPELLED_OUT = 9  # the most terms in a sum that is written term by term
 _SPELLED_CHARACTERS = 120
+_SPELLED_ENTRIES = 24  # the most entries of a product that are worked one by one
+_FORMULAS_FOR_ONE = FORMULAS | {"lam": D / G, "distance": D * LAM}  # with one restriction, these are numbers
 
 
 class Working:
@@ -26,10 +28,18 @@ class Working:
         self.r = projection.A.shape[0]
 
     def chain(self, step: str) -> Equation:
-        formula = (
-            FORMULAS.get(step) if self.r > 1 else {"lam": D / G, "distance": D * LAM}.get(step, FORMULAS.get(step))
-        )
-        members = [*filter(None, [formula]), *getattr(self, f"_{step}")()]
+        numbers_put_in = {
+            "discrepancy": self._discrepancy,
+            "direction": self._direction,
+            "gram": self._gram,
+            "gram_inverse": self._gram_inverse,
+            "lam": self._lam,
+            "correction": self._correction,
+            "mu": self._mu,
+            "distance": self._distance,
+        }[step]
+        formula = (FORMULAS if self.r > 1 else _FORMULAS_FOR_ONE).get(step)
+        members = [*([formula] if formula else []), *numbers_put_in()]
         result = self.writer.result(self.projection[step], with_decimals=step in ("lam", "mu", "distance"))
         if step == "gram_inverse" and self.r > 1 and members:
             result = []
@@ -43,7 +53,7 @@ class Working:
 
     def entrywise(self, name: Name, left: Matrix, right: Matrix) -> list[Equation]:
         """A product of matrices, one entry at a time."""
-        if not self.in_detail or right.shape[1] == 1 or left.shape[0] * right.shape[1] > 24:
+        if not self.in_detail or right.shape[1] == 1 or left.shape[0] * right.shape[1] > _SPELLED_ENTRIES:
             return []
         if not self.writer.is_short(left, right):
             return []
@@ -79,7 +89,7 @@ class Working:
 
     def _discrepancy(self) -> Iterator[Expr]:
         s, writer = self.projection, self.writer
-        if self.r == 1 and s.A.shape[1] <= 100:
+        if self.r == 1:
             terms = [([a], x) for a, x in zip(s.A.entries, s.xbar.entries) if a]
             if len(terms) <= _SPELLED_OUT and writer.is_short(s.b, *(v for (a,), x in terms for v in (a, x))):
                 yield self._weighted(terms) - writer.matrix(s.b)
@@ -127,7 +137,7 @@ class Working:
             return None
         inverse, divisor = self.projection.gram_inverse, gram.det
         if inverse.ring is None and (self.r > 2 or isinstance(split_sign(writer.scalar(divisor))[1], Quotient)):
-            divisor = fmpq(reduce(fmpz.lcm, (entry.q for entry in inverse.entries if isinstance(entry, fmpq))))
+            divisor = inverse.least_denominator
         is_named = writer.denominator and isinstance(divisor, Ratio) and writer.denominator[1] == divisor
         written = writer.denominator[0] if writer.denominator and is_named else writer.scalar(divisor)
         numerators = inverse * divisor

@@ -5,9 +5,9 @@ rounded after ≈. Given data are never rounded, and the answer is printed in fu
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from exactproj.algebra.decimals import magnitude, terminating, to_figures
 from exactproj.algebra.functions import approximate
@@ -132,14 +132,10 @@ class Writer:
     def matrix(self, matrix: Matrix) -> Expr:
         """Exact, with a 1 × 1 matrix as its entry, and a long denominator that most entries have set in front."""
         if matrix.ring is None and 1 < min(matrix.shape) <= max(matrix.shape) <= SHOWN:
-            denominators = [entry.q for entry in matrix.entries if isinstance(entry, fmpq) and entry]
-            common = reduce(fmpz.lcm, denominators, fmpz(1))
-            if (
-                common > _LONG_DENOMINATOR
-                and 2 * denominators.count(common) > len(denominators)
-                and not terminating(1 / fmpq(common), 12)
-            ):
-                return (ONE / Number(str(common))) * self.grid(matrix * fmpq(common), self.scalar)
+            common = matrix.least_denominator
+            shares = [entry.q == common for entry in matrix.entries if isinstance(entry, fmpq) and entry]
+            if common > _LONG_DENOMINATOR and 2 * sum(shares) > len(shares) and not terminating(1 / common, 12):
+                return (ONE / Number(str(common))) * self.grid(matrix * common, self.scalar)
         return self.grid(matrix, self.scalar)
 
     def grid(self, matrix: Matrix, write: Callable[[Scalar], Expr]) -> Expr:

@@ -7,7 +7,7 @@ from typing import Any
 
 from exactproj.errors import ProblemError, Span
 from exactproj.files import open_text
-from exactproj.reading.fields import FIELDS
+from exactproj.reading.keys import FIELDS
 
 _EATEN = re.compile(r"\\(rho|tau|theta|nu|beta|frac|begin|times|right|top)(?![a-z])")
 _BY_CASE = {field.casefold(): field for field in FIELDS}

@@ -20,6 +20,7 @@ _DIALECT_LINES = 40
 _DIALECT_CHARACTERS = 20_000
 _LINES_IN_A_CELL = 30
 _TOP_ROWS = 100
+_ONE_COLUMN = "\N{INFORMATION SEPARATOR ONE}"  # a separator that no line has
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 
 
@@ -61,17 +62,7 @@ def _separator(head: list[str], separators: str) -> str:
     ]
     sample = re.sub(" +", " ", "".join(lines[:_DIALECT_LINES]))[:_DIALECT_CHARACTERS]
     dialect = Detector().detect(sample, delimiters=list(separators)) if sample else None
-    return (
-        dialect.delimiter
-        if dialect and dialect.delimiter and dialect.delimiter in separators
-        else _fallback(sample, separators)
-    )
-
-
-def _fallback(sample: str, separators: str) -> str:
-    """With no verdict from clevercsv: the first separator that every line has, or else a single column."""
-    lines = sample.splitlines()
-    return next((mark for mark in separators if lines and all(mark in line for line in lines[1:])), "\0")
+    return (dialect and dialect.delimiter) or _ONE_COLUMN
 
 
 def _split(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
@@ -110,17 +101,13 @@ def _spreadsheet(path: Path, is_wanted: Callable[[list[str]], bool], float_forma
     def text(cell: Any) -> str:
         return format(cell, float_format).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
+    def has_wanted_row(sheet: Any) -> bool:
+        return bool(sheet.height) and any(is_wanted(list(map(text, row))) for row in sheet.to_python(nrows=_TOP_ROWS))
+
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
-            sheet = next(
-                (
-                    s
-                    for s in sheets
-                    if s.height and any(is_wanted(list(map(text, row))) for row in s.to_python(nrows=_TOP_ROWS))
-                ),
-                None,
-            )
+            sheet = next(filter(has_wanted_row, sheets), None)
             name = sheet.name if sheet and len(book.sheet_names) > 1 else ""
     except (CalamineError, OSError) as error:
         raise ProblemError(f"cannot read {path} as a spreadsheet: {error}.") from None

@@ -7,11 +7,11 @@ from flint import fmpq
 from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.scalar import Scalar, parameters
 from exactproj.errors import listed
+from exactproj.explain.answer import shared_denominator
 from exactproj.explain.arguments import Blocks
 from exactproj.explain.provisos import provisos
 from exactproj.explain.setting import dropped_rows
-from exactproj.explain.solution import shared_denominator
-from exactproj.explain.symbols import FORMULAS, LAM, LETTERS, MU, MU_C, SIGMA, XBAR, A, B, D, G, K, N, form
+from exactproj.explain.symbols import FORMULAS, LAM, LETTERS, MU, MU_C, XBAR, A, D, G, K, form
 from exactproj.explain.working import Working
 from exactproj.explain.writer import SHOWN, Writer
 from exactproj.notation.blocks import (
@@ -24,7 +24,6 @@ from exactproj.notation.blocks import (
     equal,
     quoted,
     say,
-    series,
     show,
 )
 from exactproj.notation.expressions import Expr, integer
@@ -32,6 +31,7 @@ from exactproj.teach.answers import DIFFERENT, Answer, compare
 from exactproj.teach.findings import CORRECT, FOLLOWS, ROUNDED, Finding, Findings
 from exactproj.teach.frames import ROW_STEPS
 from exactproj.teach.mistakes import BY_ID, ROUNDED_EARLY, attempt
+from exactproj.teach.remarks import remarks
 from exactproj.teach.slips import rounding_slip, simple_slip, wrong_places
 
 _STEP_NAMES = {
@@ -75,7 +75,7 @@ class _Report:
         if len(findings.steps) > 1:
             yield Heading("Step by step")
             yield Items(tuple(say("The {} {}.", _named(step), _verdict(f)) for step, f in findings.steps.items()))
-        yield from self._conventions()
+        yield from remarks(self.writer, findings)
 
     def _opening(self) -> Paragraph:
         findings, is_alone = self.findings, len(self.findings.steps) == 1
@@ -210,46 +210,6 @@ class _Report:
         target = s.b[row, 0]
         return say(
             "{} comes to {} and not {}, off by {}", left, number(gap + target), writer.scalar(target), number(gap)
-        )
-
-    def _conventions(self) -> Iterator[Paragraph]:
-        frame = self.findings.frame
-        picks = frame.picks or []
-        if frame.picks is None:
-            yield say("You worked with other equations that say the same as the restrictions, which is fine.")
-        if any(j != i for i, (j, _) in enumerate(picks)):
-            yield say("You took the restrictions in the order {}, which is fine.", listed(j + 1 for j, _ in picks))
-        if any(scale != 1 for _, scale in picks):
-            scales = series(self.writer.scalar(scale) for _, scale in picks[:SHOWN])
-            yield say("You multiplied the restriction{} by {}, which is fine.", "s" * (len(picks) > 1), scales)
-        if frame.is_over_n:
-            yield say("You used {} throughout, which leaves the estimate as it is.", SIGMA / N)
-        if frame.is_milli:
-            yield say("Your working is in thousandths of the problem's unit, which is fine.")
-        for step, finding in self.findings.steps.items():
-            factor = finding.factor / (1000 if frame.is_milli else 1)
-            if step == "lam" and factor != 1:
-                yield self._lagrangian(factor)
-            elif step == "discrepancy" and factor != 1:
-                yield say("You took the discrepancy as {}, which is fine.", B - A * XBAR)
-            elif step == "correction" and factor != 1:
-                yield say("You gave the correction as {}, the amount added to {}, which is fine.", -(K * LAM), XBAR)
-            if finding.look_alikes:
-                method = BY_ID[finding.look_alikes[0]].summary
-                yield say("At this precision your digits are also consistent with {}. More are needed to tell.", method)
-
-        for mistake in self.findings.doubts[:1]:
-            yield say(
-                "The same values would come of {}. Give your estimate as well to rule that out.", BY_ID[mistake].summary
-            )
-
-    def _lagrangian(self, factor: Scalar) -> Paragraph:
-        sign = -1 if (factor if isinstance(factor, fmpq) else factor.num.leading_coefficient()) < 0 else 1
-        theirs = self.writer.combination([(sign * factor / 2, form(MU - XBAR)), (fmpq(sign), LAM.T * (A * MU - B))])
-        return say(
-            "Your multiplier is {} times the one used here. It belongs to the Lagrangian {}, which is just as good.",
-            self.writer.scalar(factor),
-            theirs,
         )
 
 

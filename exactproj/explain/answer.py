@@ -1,0 +1,81 @@
+"""The answer itself, printed in full."""
+
+from itertools import groupby
+from operator import itemgetter
+
+from flint import fmpq
+
+from exactproj.algebra.scalar import Scalar, size
+from exactproj.explain.arguments import Blocks
+from exactproj.explain.provisos import provisos
+from exactproj.explain.symbols import DELTA, DISTANCE, LAM, G
+from exactproj.explain.working import Working
+from exactproj.explain.writer import SHOWN, Writer
+from exactproj.notation.blocks import Claim, Equation, abreast, equal, say, series, show
+from exactproj.notation.expressions import Dots, Expr, call
+
+_IN_ONE_DISPLAY, _TINY_BITS = 6, 8  # this many values of this size share one display
+_ANSWER_TERMS = 3_000  # about ten pages
+_REPEATED_BITS = 20  # a longer number is not printed again for the next component
+
+
+def shared_denominator(writer: Writer, with_gram: bool = False) -> Blocks:
+    if writer.denominator is None or (writer.denominator[0] == G and not with_gram):
+        return []
+    name, value = writer.denominator
+    determinant = [call("det", G)] if name == DELTA and value == writer.problem.projection.gram.det else []
+    if not writer.is_printable(value):
+        return [
+            say(
+                "The shared denominator {} has {} terms.",
+                equal(name, *determinant) if determinant else name,
+                f"{size(value):,}",
+            )
+        ]
+    return [say("The results share the denominator"), show(equal(name, *determinant, writer.speller.scalar(value)))]
+
+
+def answer(writer: Writer, is_alone: bool) -> Blocks:
+    problem = writer.problem
+    s = problem.projection
+    estimates: list[tuple[Expr, Scalar]] = [(writer.estimate(i), value) for i, value in enumerate(s.mu.entries)]
+    others: list[tuple[Expr, Scalar]] = [(LAM.sub(i) if problem.r > 1 else LAM, v) for i, v in enumerate(s.lam.entries)]
+    label = "multiplier" + "s" * (problem.r > 1)
+    if problem.r and (is_alone or not writer.is_short(s.distance)):
+        others.append((DISTANCE, s.distance[0, 0]))
+        label += " and squared distance"
+    blocks: Blocks
+    is_tiny = all(isinstance(value, fmpq) and value.height_bits() <= _TINY_BITS for _, value in estimates + others)
+    if others and is_tiny and len(estimates + others) <= _IN_ONE_DISPLAY:
+        blocks = [say("The maximum-likelihood estimate, with its {}, is", label), *_in_full(writer, estimates + others)]
+    else:
+        blocks = [say("The maximum-likelihood estimate is"), *_in_full(writer, estimates)]
+        blocks += [say("with {}", label), *_in_full(writer, others)] if others else []
+    if is_alone and s.mu.ring and problem.r:
+        blocks += shared_denominator(writer, with_gram=True)
+        if len((form := Working(writer, s).chain("mu")).links) > 2:
+            blocks += [
+                say("As a correction to the sample mean,"),
+                show(Equation(form.first, form.links[:2], form.claim)),
+            ]
+    return blocks + provisos(writer)
+
+
+def _in_full(writer: Writer, values: list[tuple[Expr, Scalar]]) -> Blocks:
+    """Named values. Neighbours that share a long value share a line."""
+    lines: list[Equation] = []
+    too_long = []
+    room = _ANSWER_TERMS
+    for value, group in groupby(values, key=itemgetter(1)):
+        names = [name for name, _ in group]
+        if not writer.is_printable(value) or (room := room - size(value) + 1) < 0:
+            too_long += names
+            continue
+        is_shared = not isinstance(value, fmpq) or value.height_bits() > _REPEATED_BITS
+        ending = writer.in_full(value)
+        lines += [equal(*run, claim=Claim.SOLUTION).extended(ending) for run in ([names] if is_shared else zip(names))]
+    blocks: Blocks = [abreast(*lines)] if lines else []
+    if too_long:
+        which = series([*too_long[:SHOWN], *[Dots()] * (len(too_long) > SHOWN)])
+        blocks.append(say("Too long to print: {}. The JSON output has the formulas in full.", which))
+    return blocks
