@@ -36,6 +36,8 @@ def solve(tmp_path, text, encoding="utf-8", **fields):
         'größe,b\n1.5,-3\n2.25,2\n1.5,"-1,000.00"\n',
         "Survey of 2024,\n,\ngröße,b\n\n1.5,-3\n,\n2.25,2\n1.5,-1000\n\n",
         "Survey of 2024\ngröße b\n1.5 -3\n2.25 2\n1.5 -1000\n",
+        "Results of the second trial in spring\ngröße; b\n1,5; -3\n2,25; 2\n1,5; -1000\n",
+        "Results of the second trial in spring\ngröße, b\n1.5, -3\n2.25, 2\n1.5, -1000\n",
         "Run,3\nSite,north\n\ngröße,b\n1.5,-3\n2.25,2\n1.5,-1000\n",
         "größe,b\n(cm),(kg)\n1.5,-3\n2.25,2\n1.5,-1000\n",
         "# größe b\n1.5 -3\n# a note\n2.25 2\n1.5 -1000\n",
@@ -124,6 +126,10 @@ def test_files_without_a_header(tmp_path):
     assert solve(tmp_path, "Two words\n1.5 2 3\n4.5 5 6\n").mu == vector("3 7/2 9/2")
     assert solve(tmp_path, ",0,1\n0,1,2\n1,3,6\n").mu == vector("2 4")
     assert solve(tmp_path, "1.5\n2.5\n").mu == vector("2")
+
+
+def test_one_column_with_spaces_in_its_header(tmp_path):
+    assert solve(tmp_path, 'Results of the trial\n"mass (kg)"\n1\n2\n').names == ["mass (kg)"]
 
 
 def test_the_known_width_settles_one_column_of_decimal_commas(tmp_path):

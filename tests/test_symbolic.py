@@ -201,6 +201,7 @@ def test_irrational_entries():
     }
     assert is_zero(exactproj.solve(**problem).mu - bordered(**problem)[0])
     assert data(sigma="2 sqrt(2); sqrt(2) 3", xbar="3 1", A="1 -1")["mu"][0] == "(2*sqrt(2) + 39)/17"
+    assert data(sigma="9+2^(1/3) 1/sqrt(2); 1/sqrt(2) 9", xbar="1 1", A="1 -1")["mu"] == ["1", "1"]
     assert data(sigma="eye(2)", xbar="1 0", A="cos(t) sin(t)")["gram"] == [["1"]]
 
 

@@ -120,7 +120,8 @@ def expanded(value: Any) -> Any:
 def rationalised(denominator: Any) -> tuple[Any, Any]:
     """A multiplier that clears numerical square roots from a denominator, and the denominator that results."""
     # With symbols the conjugate could vanish where the denominator does not.
-    if denominator.is_number and denominator.is_algebraic:
+    has_only_square_roots = all(power.exp == sympy.S.Half for power in denominator.atoms(sympy.Pow))
+    if has_only_square_roots and denominator.is_number and not denominator.atoms(sympy.Function, sympy.NumberSymbol):
         multiplier, cleared = sympy.fraction(sympy.together(sympy.radsimp(1 / denominator, max_terms=8)))
         if cleared.is_Rational and cleared and multiplier.is_finite:
             return multiplier, cleared

@@ -17,7 +17,8 @@ Row = tuple[int, list[str]]
 
 _SPREADSHEETS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _DIALECT_LINES = 40
-_DIALECT_CHARACTERS = 20_000
+_DIALECT_CHARACTERS = 500  # of each line
+_PADDING = re.compile(r"(?<=[ ,;\t|]) +| +(?=[,;\t|])|\0")
 _LINES_IN_A_CELL = 30
 _TOP_ROWS = 100
 _ONE_COLUMN = "\N{INFORMATION SEPARATOR ONE}"  # a separator that no line has
@@ -55,14 +56,20 @@ def open_table(
 
 
 def _separator(head: list[str], separators: str) -> str:
+    # Titles and padding would pass for cells, so clevercsv chooses only among the marks of most rows.
+    lines = [_PADDING.sub("", line.strip(" \n"))[:_DIALECT_CHARACTERS] for line in head if line.strip()]
+    lines = lines[-_DIALECT_LINES:]
+    body = [line for line in lines if re.search("[0-9]", line)] or lines
+    marks = [mark for mark in separators if 2 * sum(mark in line for line in body) > len(body) - (mark != " ")]
+    if marks[1:] and not any(re.search(r'[0-9"] -?[0-9]', line) for line in body):
+        marks = [mark for mark in marks if mark != " "]  # spaces within labels
+    if len(marks) < 2:
+        return marks[0] if marks else _ONE_COLUMN
     from clevercsv import Detector
 
-    lines = [
-        line.strip(" \n").replace("\0", "")[:2000] + "\n" for line in head if line.strip() and not line.startswith("#")
-    ]
-    sample = re.sub(" +", " ", "".join(lines[:_DIALECT_LINES]))[:_DIALECT_CHARACTERS]
-    dialect = Detector().detect(sample, delimiters=list(separators)) if sample else None
-    return (dialect and dialect.delimiter) or _ONE_COLUMN
+    sample = "\n".join(line for line in lines if any(mark in line for mark in marks))
+    dialect = Detector().detect(sample, delimiters=marks)
+    return (dialect and dialect.delimiter) or marks[0]
 
 
 def _split(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
