@@ -145,6 +145,7 @@ def test_one_slip_costs_one_step(seed):
         (CORRELATED, {"gram": 0, "lam": 1, "mu": "-2 -2"}, "wrong wrong follows"),
         (CORRELATED, {"lam": "-1/4", "mu": "17/4 7/4"}, "wrong follows"),
         (CORRELATED, {"lam": "1/8", "mu": "19/8 5/8"}, "wrong follows"),
+        (CORRELATED, {"lam": "-1/3", "mu": "4/3 0"}, "wrong follows"),
         (CORRELATED, {"lam": "-1/4", "mu": "7 7"}, "correct wrong"),
         (CORRELATED, {"lam": "1/3", "mu": "7/4 1/4"}, "wrong correct"),
         (CORRELATED, {"discrepancy": 4}, "wrong"),

@@ -49,7 +49,7 @@ h2, h3 { margin: 1.3em 0 0.2em; break-after: avoid; }
 p { margin: 0.3em 0; }
 math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
 .word { font-family: "Latin Modern Roman", "STIX Two Text", Cambria, Georgia, serif; font-style: italic; }
-mtd { padding: 0.12em 0.45em; }
+mtd { padding: 0.22em 0.45em; }
 mtd:first-child { padding-left: 0.1em; }
 mtd:last-child { padding-right: 0.1em; }
 mtd.bar { border-left: 1px solid; }

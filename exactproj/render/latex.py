@@ -30,7 +30,7 @@ _LINES_IN_A_DISPLAY = 200  # amsmath reads a whole display into memory
 
 _PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage[T1]{fontenc}
-\usepackage{lmodern}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \usepackage{amsmath,amssymb}
 \usepackage[hmargin=22mm,vmargin=18mm]{geometry}
 """

@@ -31,7 +31,8 @@ _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>&#36;</span>"}
 
 def _word(name: str) -> str:
     pieces = re.split(f"([{re.escape(''.join(_IN_MATH))}])", name)
-    return "{" + "".join(_IN_MATH.get(piece) or rf"\textit{{{piece}}}" for piece in pieces if piece) + "}"
+    tex = "".join(_IN_MATH.get(piece) or rf"\textit{{{piece}}}" for piece in pieces if piece)
+    return tex if len(pieces) == 1 else f"{{{tex}}}"
 
 
 _MATH = TexMath(_word, thin=r"\text{ }")

@@ -56,6 +56,8 @@ class Checker:
         for step, answer in answers.items():
             factors: list[Scalar] = frame.factors(step, diagnostician.n) if is_lenient else [ONE]
             finding = steps[step] = _judge_step(step, answer, factors, truth, meant, written)
+            if step == "lam" and finding.verdict == WRONG:
+                finding.factor = _factor_in_use(answers, factors, written) or finding.factor
             if finding.verdict == CORRECT and written is truth:
                 continue
             value = answer.matrix if finding.factor is ONE else answer.matrix / finding.factor
@@ -118,6 +120,14 @@ def _judge_step(
         min(factors, key=lambda f: len(answer.differences(expected, f))) if len(expected.entries) > 1 else factors[0]
     )
     return Finding(answer, WRONG, factor, expected, meant)
+
+
+def _factor_in_use(answers: Mapping[str, Answer], factors: list[Scalar], working: Projection) -> Scalar | None:
+    """A wrong λ cannot show its convention, but the estimate made from it can."""
+    for factor in factors if "mu" in answers else ():
+        if answers["mu"].fits(attempt(working.replacing(lam=answers["lam"].matrix / factor), "mu")):
+            return factor
+    return None
 
 
 def _follow(working: Projection, truth: Projection, step: str) -> Iterator[Matrix]:

@@ -94,7 +94,8 @@ CATALOGUE = (
         "direction",
         say("the Euclidean projection, with {} replaced by {}", SIGMA, I),
         say(
-            "That point meets the restriction, but the likelihood measures distance with {}, so the mean moves "
+            "The Euclidean point meets the restriction, but the likelihood measures distance with {}, so the "
+            "mean moves "
             "along {}.",
             SIGMA.inv,
             SIGMA * A.T,
@@ -233,7 +234,7 @@ CATALOGUE = (
         "unrestricted",
         "mu",
         say("giving {} itself as the estimate", XBAR),
-        say("That is the estimate with no restriction. It still has to be corrected by {}.", K * LAM),
+        say("The sample mean is the estimate with no restriction. It still has to be corrected by {}.", K * LAM),
         lambda s: [{"mu": s.xbar}],
     ),
     Mistake(

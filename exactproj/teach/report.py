@@ -151,16 +151,16 @@ class _Report:
         if not finding.mistakes:
             return say("No known wrong method gives this value, so look for a slip in the arithmetic.")
         first, *others = (BY_ID[mistake] for mistake in finding.mistakes)
-        text = say("This is consistent with {}.", first.summary) + first.hint + self._evidence(step, first.id)
+        text = say("This is consistent with {}.", first.summary) + self._evidence(first.id) + first.hint
         for mistake in others:
             text += say("It is also consistent with {}.", mistake.summary) + mistake.hint
         return text
 
-    def _evidence(self, step: str, mistake_id: str) -> Paragraph:
+    def _evidence(self, mistake_id: str) -> Paragraph:
         """Where the wrong method first leaves the right one, in this problem's numbers."""
         mistake, truth = BY_ID[mistake_id], self.findings.truth
         origin = "lam" if mistake.step == "gram_inverse" and self.problem.r == 1 else mistake.step
-        working = None if self.hints_only or origin == step else next(mistake.workings(truth), None)
+        working = None if self.hints_only or origin in self.findings.steps else next(mistake.workings(truth), None)
         wrong = attempt(working, origin) if working else None
         if wrong is None or len(wrong.entries) > SHOWN or not self.writer.is_short(wrong, truth[origin]):
             return say("")
