@@ -11,7 +11,7 @@ EXERCISES = 1_000
 
 SYMBOLS = 500
 TERMS = 1_000_000  # in one symbolic matrix
-TYPED_TERMS = 20_000  # in one entry of the input, once it is multiplied out
+TYPED_TERMS = 20_000  # in one entry of the input, once it is multiplied out; a long coefficient counts as several
 WORK = 180_000_000  # products of terms in one symbolic operation, weighted by their size in machine words
 IRRATIONAL_BITS = 500_000  # in a polynomial that SymPy must simplify, at 64 for a term besides its coefficient
 ROOT_ORDER = 100

@@ -172,6 +172,7 @@ DENSE = "; ".join(" ".join(str((i + 2) ** j % 13 - 6) for j in range(12)) for i 
         (["--xbar", "*".join(["9^999"] * 5000)], "10,000 digits"),
         (["--xbar", "((x^999)^999)^999"], "exponents"),
         (["--xbar", "".join(f"(a{k}+b{k})" for k in range(40))], "too many terms"),
+        (["--xbar", "(y+999)^-996"], "too many terms"),
         (["--xbar", "(pi+999)^999"], "too many terms"),
         (["--xbar", "exp(exp(exp(9)))"], "exponents"),
         (["--xbar", "sqrt(1+" * 50 + "1" + ")" * 50], "nest"),

@@ -165,7 +165,7 @@ def bounded(value: Scalar) -> Scalar:
     if isinstance(value, Ratio):
         if _degree(value) > limits.EXPONENT:
             raise _too_high_a_power()
-        if size(value) > limits.TYPED_TERMS:
+        if size(value) * (1 + _bits(value) // 100) > limits.TYPED_TERMS:
             raise TooLarge(generators(value))
     return value
 

@@ -1,7 +1,9 @@
 """From expressions to boxes: the one place that decides brackets and multiplication dots."""
 
+from collections.abc import Callable
+
 from exactproj.letters import SPELLED
-from exactproj.notation.blocks import Equation
+from exactproj.notation.blocks import Equation, Paragraph, Strong
 from exactproj.notation.expressions import (
     Call,
     Dots,
@@ -77,10 +79,22 @@ def compose_links(equation: Equation, stacked: bool) -> list[Box]:
     return links
 
 
-def compose_inline(math: Expr | Equation) -> Box:
+def _inline(math: Expr | Equation) -> Box:
     if isinstance(math, Expr):
         return compose(math, False)
     return row([compose(math.first, False), *compose_links(math, False)])
+
+
+def spell_runs(paragraph: Paragraph, text: Callable[[str], str], strong: str, math: Callable[[Box], str]) -> str:
+    """Prose in one format, which says how to escape `text` and to set `math`. `strong` is a template around a %s."""
+    return "".join(
+        text(run)
+        if isinstance(run, str)
+        else strong % text(run.text)
+        if isinstance(run, Strong)
+        else math(_inline(run))
+        for run in paragraph.runs
+    )
 
 
 def _is_math_letter(letter: str) -> bool:

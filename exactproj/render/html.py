@@ -1,6 +1,7 @@
 """One self-contained HTML file, with MathML straight from the boxes."""
 
 from base64 import b64encode
+from functools import partial
 from html import escape
 
 from exactproj.notation.blocks import (
@@ -12,17 +13,17 @@ from exactproj.notation.blocks import (
     PageBreak,
     Paragraph,
     Picture,
-    Strong,
     punctuated,
     say,
 )
 from exactproj.render import boxes
 from exactproj.render.boxes import Box, Glyph, is_tall
 from exactproj.render.breaking import Page
-from exactproj.render.compose import compose_inline
+from exactproj.render.compose import spell_runs
 from exactproj.render.metrics import typeset_page
 
 _WIDTH = 36  # well under the column's width, since some systems' mathematical fonts are wide
+_INLINE_SHARE = 0.42  # of that width, so that a formula in prose fits a phone
 _MARKS = {"bar": "‾", "hat": "ˆ", "tilde": "˜"}
 _SPACES = {"thin": "0.17em", "quad": "1em", "gap": "2em"}
 _PAGE = """<!DOCTYPE html>
@@ -100,17 +101,10 @@ def _block(block: Block, page: Page, depth: int) -> str:
 
 
 def _prose(paragraph: Paragraph, page: Page) -> str:
-    parts = []
-    for run in paragraph.runs:
-        if isinstance(run, str):
-            parts.append(escape(run, quote=False))
-        elif isinstance(run, Strong):
-            parts.append(f"<strong>{escape(run.text)}</strong>")
-        else:
-            parts.append(
-                "<wbr>".join(f"<math>{_spell(piece)}</math>" for piece in page.inline(compose_inline(run), 0.42))
-            )
-    return "".join(parts)
+    def math(box: Box) -> str:
+        return "<wbr>".join(f"<math>{_spell(piece)}</math>" for piece in page.inline(box, _INLINE_SHARE))
+
+    return spell_runs(paragraph, partial(escape, quote=False), "<strong>%s</strong>", math)
 
 
 def _spell(box: Box) -> str:

@@ -11,13 +11,12 @@ from exactproj.notation.blocks import (
     PageBreak,
     Paragraph,
     Picture,
-    Strong,
     punctuated,
     say,
 )
-from exactproj.render.boxes import Glyph, row
+from exactproj.render.boxes import Box, Glyph, row
 from exactproj.render.breaking import Page
-from exactproj.render.compose import compose_inline
+from exactproj.render.compose import spell_runs
 from exactproj.render.metrics import ems, typeset_page
 from exactproj.render.texmath import TexMath
 from exactproj.render.textext import escape
@@ -108,15 +107,10 @@ def _block(block: Block, page: Page, figure: str) -> str:
 
 
 def _paragraph(paragraph: Paragraph, page: Page) -> str:
-    parts = []
-    for run in paragraph.runs:
-        if isinstance(run, str):
-            parts.append(_prose(run))
-        elif isinstance(run, Strong):
-            parts.append(rf"\textbf{{{_prose(run.text)}}}")
-        else:
-            parts.append(_RAGGED_BREAK.join(f"${_MATH.spell(piece)}$" for piece in page.inline(compose_inline(run))))
-    return "".join(parts)
+    def math(box: Box) -> str:
+        return _RAGGED_BREAK.join(f"${_MATH.spell(piece)}$" for piece in page.inline(box))
+
+    return spell_runs(paragraph, _prose, r"\textbf{%s}", math)
 
 
 def _display(display: Display, page: Page) -> str:

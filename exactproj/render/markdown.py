@@ -11,16 +11,15 @@ from exactproj.notation.blocks import (
     PageBreak,
     Paragraph,
     Picture,
-    Strong,
     punctuated,
     say,
 )
-from exactproj.render.boxes import row
+from exactproj.render.boxes import Box, row
 from exactproj.render.breaking import Page
-from exactproj.render.compose import compose_inline
+from exactproj.render.compose import spell_runs
 from exactproj.render.metrics import typeset_page
 from exactproj.render.texmath import TexMath
-from exactproj.render.text import plain_text
+from exactproj.render.text import one_line
 
 _WIDTH = 38
 # MathJax reads no escapes inside \text, so these characters of a name are set as mathematics between its words.
@@ -71,15 +70,10 @@ def _block(block: Block, page: Page, figure: str, depth: int) -> str:
 
 
 def _paragraph(paragraph: Paragraph) -> str:
-    parts = []
-    for run in paragraph.runs:
-        if isinstance(run, str):
-            parts.append(escape(run))
-        elif isinstance(run, Strong):
-            parts.append(f"**{escape(run.text)}**")
-        else:
-            tex = _MATH.spell(compose_inline(run))
-            # GitHub reads Markdown inside inline mathematics, so a formula with an escape in it is set as text.
-            is_safe = not re.search(r"\\[^A-Za-z]|[\[\]]|[^A-Za-z0-9]_", tex)
-            parts.append(f"${tex}$" if is_safe else escape(plain_text(say("{}", run))))
-    return "".join(parts)
+    return spell_runs(paragraph, escape, "**%s**", _inline)
+
+
+def _inline(box: Box) -> str:
+    """GitHub reads Markdown inside inline mathematics, so a formula with an escape in it is set as text."""
+    tex = _MATH.spell(box)
+    return escape(one_line(box)) if re.search(r"\\[^A-Za-z]|[\[\]]|[^A-Za-z0-9]_", tex) else f"${tex}$"

@@ -12,14 +12,13 @@ from exactproj.notation.blocks import (
     PageBreak,
     Paragraph,
     Picture,
-    Strong,
     punctuated,
     say,
 )
 from exactproj.render import boxes
 from exactproj.render.boxes import Box, Glyph, is_tall
 from exactproj.render.breaking import Page
-from exactproj.render.compose import compose_inline
+from exactproj.render.compose import spell_runs
 from exactproj.render.metrics import ems, typeset_page
 
 _WIDTH, _UNBROKEN = 46, 9  # ems
@@ -95,19 +94,13 @@ def _block(block: Block, page: Page) -> str:
 
 
 def _prose(paragraph: Paragraph, page: Page) -> str:
-    parts = []
-    for run in paragraph.runs:
-        if isinstance(run, str):
-            parts.append(f"#({_breakable(run)})")
-        elif isinstance(run, Strong):
-            parts.append(f"#strong({_breakable(run.text)})")
-        else:
-            pieces = page.inline(compose_inline(run))
-            # A box keeps a short formula on one line.
-            parts.append(
-                "\u200b".join(f"#box[${_spell(p)}$];" if ems(p) < _UNBROKEN else f"${_spell(p)}$" for p in pieces)
-            )
-    return "".join(parts)
+    def math(box: Box) -> str:
+        # Typst's box keeps a short formula on one line.
+        return "\u200b".join(
+            f"#box[${_spell(p)}$];" if ems(p) < _UNBROKEN else f"${_spell(p)}$" for p in page.inline(box)
+        )
+
+    return spell_runs(paragraph, lambda text: f"#({_breakable(text)})", "#strong[%s];", math)
 
 
 def _spell(box: Box) -> str:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from exactproj.letters import DIGITS, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS, in_ascii
-from exactproj.notation.blocks import Block, Content, Display, Heading, Items, Paragraph, Picture, Strong, say
+from exactproj.notation.blocks import Block, Content, Display, Heading, Items, Paragraph, Picture, say
 from exactproj.render import boxes
 from exactproj.render.boxes import Box, Glyph
 from exactproj.render.breaking import Page
-from exactproj.render.compose import compose_inline
+from exactproj.render.compose import spell_runs
 
 _INDENT = 3
 _NARROWEST = 30
@@ -56,9 +56,8 @@ def render_text(content: Content, width: int, unicode: bool) -> str:
     return "\n\n".join("\n".join(line.rstrip() for line in lines) for lines in parts) + "\n"
 
 
-def plain_text(paragraph: Paragraph) -> str:
-    """Prose on one line."""
-    return Terminal(_NARROWEST, unicode=True).prose(paragraph).replace(_GLUE, " ")
+def one_line(box: Box) -> str:
+    return " ".join(Terminal(_NARROWEST, unicode=True).draw(box).lines)
 
 
 class Terminal:
@@ -73,9 +72,9 @@ class Terminal:
             case Heading(text):
                 return self._wrapped(self._words(text), "")
             case Paragraph():
-                return self._wrapped(self.prose(block), " " * _INDENT)
+                return self._wrapped(self._prose(block), " " * _INDENT)
             case Items(items):
-                return [line for item in items for line in self._wrapped(self.prose(item), " " * _INDENT + "- ")]
+                return [line for item in items for line in self._wrapped(self._prose(item), " " * _INDENT + "- ")]
             case Display():
                 return list(self._display(block))
             case Picture(_, caption):
@@ -86,15 +85,12 @@ class Terminal:
         lines = self._wrapped(self._words(text), "")
         return [*lines, rule * max(map(columns, lines))]
 
-    def prose(self, paragraph: Paragraph) -> str:
-        parts = []
-        for run in paragraph.runs:
-            if isinstance(run, str | Strong):
-                parts.append(self._words(run if isinstance(run, str) else run.text))
-            else:
-                text = self._flat(compose_inline(run))
-                parts.append(text.replace(" ", _GLUE) if columns(text) < self.width // 2 else text)
-        return "".join(parts)
+    def _prose(self, paragraph: Paragraph) -> str:
+        def math(box: Box) -> str:
+            text = self._flat(box)
+            return text.replace(" ", _GLUE) if columns(text) < self.width // 2 else text
+
+        return spell_runs(paragraph, self._words, "%s", math)
 
     def _words(self, text: str) -> str:
         text = "".join(c if c.isprintable() else " " for c in text)  # no escape sequence reaches the terminal
