@@ -37,7 +37,7 @@ class Span(NamedTuple):
         if len(before) > _CONTEXT:
             before = "..." + before[-_CONTEXT:]
         carets = max(1, min(self.end - self.start, len(after), _CONTEXT))
-        line = "".join(c if c.isprintable() else " " for c in before + shortened(after, carets + _CONTEXT))
+        line = printable(before + shortened(after, carets + _CONTEXT))
         return f"    {line.rstrip()}\n    {' ' * len(before)}{'^' * carets}"
 
 
@@ -80,6 +80,11 @@ def nearest(word: str, options: Iterable[str], cutoff: float = 0.6) -> str | Non
 def suggestion(word: str, options: Iterable[str]) -> str:
     match = nearest(word, options)
     return f" Did you mean {match}?" if match else ""
+
+
+def printable(text: str) -> str:
+    """With a space for each control character, so that no escape sequence reaches a terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def shortened(text: str, length: int = 60) -> str:

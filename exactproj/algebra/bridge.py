@@ -21,6 +21,7 @@ from exactproj.algebra.scalar import (
     parameters,
     require_nothing,
     sign,
+    too_high_a_power,
     total,
     variable,
 )
@@ -87,7 +88,7 @@ def apply(function: Any, arguments: list[Scalar], require: Require) -> Scalar:
 
 def _refuse_large(exponent: Scalar) -> None:
     if not parameters(exponent) and sign(exponent * exponent - limits.EXPONENT**2) > 0:
-        raise ProblemError(f"exponents go up to {limits.EXPONENT:,}.")
+        raise too_high_a_power()
 
 
 def _argument(value: Scalar) -> Any:

@@ -1,9 +1,10 @@
 """Conditions on parameters, freed of whatever the assumptions and the other conditions imply."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import mul
+from typing import TypeVar
 
 from flint import fmpq
 
@@ -15,6 +16,8 @@ from exactproj.algebra.ring import Generator, Poly, Ring
 from exactproj.algebra.scalar import Ratio, Scalar, generators, parameters, sign, size, variable, whole
 from exactproj.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, RELATIONS, Signs
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True, eq=False)
 class Condition:
@@ -24,10 +27,13 @@ class Condition:
     signs: Signs
     is_implied: bool = False  # by the others of its list, which it may still help to simplify
 
-    def __str__(self) -> str:
+    def left_side(self, polynomial: Callable[[Poly, Ring], T], scalar: Callable[[Scalar], T]) -> T:
+        """The value, by one of two writers: a polynomial stays multiplied out, where `scalar` would factor it."""
         value = self.value
-        text = polynomial_text(value.num, value.ring) if isinstance(value, Ratio) and value.den.is_one() else None
-        return f"{text or python_text(value)} {RELATIONS[self.signs]} 0"
+        return polynomial(value.num, value.ring) if isinstance(value, Ratio) and value.den.is_one() else scalar(value)
+
+    def __str__(self) -> str:
+        return f"{self.left_side(polynomial_text, python_text)} {RELATIONS[self.signs]} 0"
 
 
 @dataclass(frozen=True, eq=False)

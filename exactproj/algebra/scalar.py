@@ -164,7 +164,7 @@ def bounded(value: Scalar) -> Scalar:
         raise _too_many_digits()
     if isinstance(value, Ratio):
         if _degree(value) > limits.EXPONENT:
-            raise _too_high_a_power()
+            raise too_high_a_power()
         if size(value) * (1 + _bits(value) // 100) > limits.TYPED_TERMS:
             raise TooLarge(generators(value))
     return value
@@ -180,13 +180,13 @@ def integer_power(base: Scalar, exponent: int, require: Require = require_nothin
         require(base, NONZERO)
     k = abs(exponent)
     if k > limits.EXPONENT:
-        raise _too_high_a_power()
+        raise too_high_a_power()
     if (_bits(base) - 1) * k > MAX_BITS:
         raise _too_many_digits()
     if isinstance(base, fmpq):
         return bounded(base**exponent)
     if _degree(base) * k > limits.EXPONENT:
-        raise _too_high_a_power()
+        raise too_high_a_power()
     count = len(generators(base))
     if min(comb(size(base) + k - 1, k), comb(_degree(base) * k + count, count)) > limits.TYPED_TERMS:
         raise TooLarge(generators(base))
@@ -208,5 +208,5 @@ def _too_many_digits() -> ProblemError:
     return ProblemError(f"this number would have more than {limits.DIGITS:,} digits.")
 
 
-def _too_high_a_power() -> ProblemError:
+def too_high_a_power() -> ProblemError:
     return ProblemError(f"exponents go up to {limits.EXPONENT:,}.")

@@ -13,7 +13,7 @@ from exactproj.algebra.conditions import Condition, Minor
 from exactproj.algebra.factored import factored
 from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.ring import Generator, Poly, Ring
-from exactproj.algebra.scalar import Ratio, Scalar
+from exactproj.algebra.scalar import Scalar
 from exactproj.algebra.signs import RELATIONS
 
 
@@ -46,13 +46,7 @@ class Exporter:
     def condition(self, condition: Condition | Minor) -> Any:
         if isinstance(condition, Minor):
             return sympy.Gt(sympy.Determinant(self.matrix(Matrix.of(condition.rows))), 0, evaluate=False)
-        value = condition.value
-        is_polynomial = isinstance(value, Ratio) and value.den.is_one()
-        left = (
-            self._polynomial(value.num, value.ring)
-            if isinstance(value, Ratio) and is_polynomial
-            else self.scalar(value)
-        )
+        left = condition.left_side(self._polynomial, self.scalar)
         return sympy.Rel(left, 0, RELATIONS[condition.signs], evaluate=False)
 
     def is_carried(self, assumption: Condition) -> bool:

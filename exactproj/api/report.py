@@ -20,7 +20,7 @@ class Report(Document):
     def __init__(self, findings: Findings, hints_only: bool) -> None:
         super().__init__(report(findings, hints_only), findings.problem.statement.files)
         self.verdict = findings.verdict
-        self.first_error = next(map(PUBLIC_NAMES.get, findings.errors), None)
+        self.first_error = findings.first_error
         self.mistakes = findings.mistakes
         self.steps = {PUBLIC_NAMES[step]: StepVerdict(f.verdict, f.mistakes) for step, f in findings.steps.items()}
 

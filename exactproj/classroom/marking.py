@@ -126,9 +126,8 @@ class _Marker:
         if findings is None:
             return row, None
         earned = sum((self._weights[step] for step, f in findings.steps.items() if f.verdict != WRONG), Fraction())
-        first_error = next(map(PUBLIC_NAMES.get, findings.errors), None)
         is_conventional = findings.frame != Frame() or any(f.factor != 1 for f in findings.steps.values())
         if is_conventional and not findings.has_right_estimate:
             notes = [row.note, "credited as another convention, which no right estimate confirms"]
             row = row._replace(note="; ".join(filter(None, notes)))
-        return row._replace(mark=earned, first_error=first_error, mistakes=findings.mistakes), findings
+        return row._replace(mark=earned, first_error=findings.first_error, mistakes=findings.mistakes), findings

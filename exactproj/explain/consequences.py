@@ -12,14 +12,14 @@ from exactproj.explain.symbols import DISTANCE, FORMULAS, MU_C, MU_HAT, ONE, SIG
 from exactproj.explain.working import Working
 from exactproj.explain.writer import SHOWN, Links, Writer
 from exactproj.model.inference import Inference
-from exactproj.notation.blocks import Equation, Paragraph, abreast, equal, say, show
+from exactproj.notation.blocks import Equation, abreast, equal, say, show
 from exactproj.notation.expressions import Expr, Name, Number, call, product, substitute
 from exactproj.notation.values import decimal
 
 _P_VALUE_FIGURES = 4
 
 
-def cost(working: Working, opening: Paragraph) -> Blocks:
+def cost(working: Working) -> Blocks:
     writer, n = working.writer, working.writer.problem.n
     distance = working.projection.distance[0, 0]
     lost = arguments.likelihood_lost()
@@ -27,15 +27,11 @@ def cost(working: Working, opening: Paragraph) -> Blocks:
         lost = lost.extended(writer.result(distance * n / 2, with_decimals=True))
     elif writer.is_short(distance) and isinstance(distance, fmpq):
         lost = lost.then("=", _times_n(distance / 2))
-    lead = opening + say("Its squared distance from {} and the log-likelihood lost are", XBAR)
-    blocks: Blocks = (
-        [
-            *arguments.distance_formula(),
-            say("For these data, that distance and the log-likelihood lost are"),
-        ]
-        if working.in_detail
-        else [lead]
-    )
+    blocks: Blocks
+    if working.in_detail:
+        blocks = [*arguments.distance_formula(), say("For these data, that distance and the log-likelihood lost are")]
+    else:
+        blocks = [arguments.uniqueness() + say("Its squared distance from {} and the log-likelihood lost are", XBAR)]
     blocks.append(abreast(working.outline("distance"), lost))
     return blocks if distance else [*blocks, say("Nothing is lost, as {} already meets the restriction.", XBAR)]
 

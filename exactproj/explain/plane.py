@@ -33,7 +33,7 @@ def plane_of(s: Projection) -> Plane:
         across = next(_nonzero(s.xbar - euclidean, (s.A.take([i]).T for i in range(r)), _units(p)))
         sideways = (unit - across * (_dot(unit, across) / _dot(across, across)) for unit in _units(p))
         axes, origin = [along or next(_nonzero(sideways)), across], s.mu
-        axes = [axis / max(abs(approximate(entry, 20)) for entry in axis.entries) for axis in axes]
+        axes = list(map(_scaled, axes))
     lengths = numpy.sqrt([_float(_dot(axis, axis)) for axis in axes])
 
     def coordinates(vector: Matrix) -> Array:
@@ -45,7 +45,7 @@ def plane_of(s: Projection) -> Plane:
         coordinates(s.mu - origin),
         coordinates(euclidean - origin),
         numpy.array([coordinates(vector) for vector in weighted]) / lengths[:, None],
-        None if along is None else coordinates(along / max(abs(approximate(entry, 20)) for entry in along.entries)),
+        None if along is None else coordinates(_scaled(along)),
         _float(s.distance[0, 0]),
     )
 
@@ -61,6 +61,11 @@ def _null_vectors(s: Projection) -> Iterator[Matrix]:
 def _nonzero(*candidates: Matrix | Iterator[Matrix]) -> Iterator[Matrix]:
     for group in candidates:
         yield from (vector for vector in ([group] if isinstance(group, Matrix) else group) if not vector.is_zero())
+
+
+def _scaled(vector: Matrix) -> Matrix:
+    """With its largest entry near ±1, so that floats can hold it."""
+    return vector / max(abs(approximate(entry, 20)) for entry in vector.entries)
 
 
 def _dot(left: Matrix, right: Matrix) -> Scalar:

@@ -2,7 +2,7 @@
 
 from exactproj.algebra.conditions import Condition, Minor, by_parameter
 from exactproj.algebra.realline import Interval, RealLine
-from exactproj.algebra.scalar import Ratio, Scalar, variable
+from exactproj.algebra.scalar import Scalar, variable
 from exactproj.algebra.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from exactproj.explain.symbols import CORRELATIONS, SIGMA, ZERO
 from exactproj.explain.writer import Writer
@@ -50,13 +50,7 @@ def _relate(left: Expr, relation: str, right: Expr) -> Equation:
 
 
 def _inequality(writer: Writer, condition: Condition) -> Equation:
-    value, speller = condition.value, writer.speller
-    is_polynomial = isinstance(value, Ratio) and value.den.is_one()
-    left = (
-        speller.polynomial(value.num, value.ring)
-        if isinstance(value, Ratio) and is_polynomial
-        else speller.scalar(value)
-    )
+    left = condition.left_side(writer.speller.polynomial, writer.speller.scalar)
     return _relate(left, _RELATIONS[condition.signs], ZERO)
 
 

@@ -27,7 +27,7 @@ from exactproj.explain.symbols import (
 from exactproj.explain.writer import SHOWN, Writer
 from exactproj.model.statement import Samples, Spread
 from exactproj.notation.blocks import Claim, Equation, Paragraph, abreast, equal, say, series, show
-from exactproj.notation.expressions import Dots, Expr, Grid, Name, Number, call, signed_sum
+from exactproj.notation.expressions import Dots, Expr, Name, Number, call, column, signed_sum
 
 
 def setting(writer: Writer) -> Blocks:
@@ -170,7 +170,7 @@ def sample_mean(writer: Writer, name: Name) -> Equation:
         share = ONE / Number(str(samples.n))
         if samples.observations and samples.n > 1 and writer.is_short(samples.observations):
             sums = [signed_sum((1, writer.scalar(entry)) for entry in row) for row in samples.observations.T.rows]
-            chain = chain.then("=", share * (Grid(tuple((entry,) for entry in sums)) if problem.p > 1 else sums[0]))
+            chain = chain.then("=", share * (column(sums) if problem.p > 1 else sums[0]))
         if writer.is_short(samples.totals):
             chain = chain.then("=", share * writer.matrix(samples.totals))
     return chain.extended(writer.result(problem.xbar, with_decimals=True))

@@ -31,7 +31,8 @@ def solution_blocks(writer: Writer, detail: str, covariance: bool = False) -> Bl
     if detail == "answer":
         samples = problem.statement.samples
         given = [describe_samples(samples)] if samples else []
-        given += [assumptions(writer)] if assumptions(writer).runs else []
+        assumed = assumptions(writer)
+        given += [assumed] if assumed.runs else []
         extra = consequences.covariance(writer) if covariance else []
         return [*given, *dropped_rows(writer), *answer(writer, is_alone=True), *extra]
     steps = list(_restricted_steps(writer, detail == "full")) if problem.r else _unrestricted_steps(writer)
@@ -60,10 +61,10 @@ def _restricted_steps(writer: Writer, in_detail: bool) -> Iterator[Step]:
     yield "Check the restriction" + "s" * (working.r > 1), _check(writer)
     if in_detail:
         yield "Show that the minimum is unique", [arguments.uniqueness(), *arguments.pythagoras()]
-        yield "Count the cost", consequences.cost(working, say(""))
+        yield "Count the cost", consequences.cost(working)
         yield "Compare with the Euclidean projection", consequences.euclidean_comparison(writer)
     else:
-        yield "Confirm the minimum and count its cost", consequences.cost(working, arguments.uniqueness())
+        yield "Confirm the minimum and count its cost", consequences.cost(working)
     if writer.problem.n is not None:
         yield "Test the restriction" + "s" * (working.r > 1), consequences.likelihood_ratio_test(writer)
 
@@ -85,10 +86,10 @@ def _multiplier(working: Working) -> Blocks:
 def _check(writer: Writer) -> Blocks:
     problem = writer.problem
     mu = problem.projection.mu
-    reached = problem.A @ mu
-    is_met = reached.equals(problem.b)
     if mu.ring and not writer.is_short(mu):
         return [say("By the choice of {},", LAM), show(arguments.feasibility())]
+    reached = problem.A @ mu
+    is_met = reached.equals(problem.b)
     if problem.r > SHOWN or not writer.is_short(mu, problem.A):
         chain = equal(A * MU_C, writer.matrix(reached), B, is_ticked=is_met)
         return [say("Multiplying out in exact arithmetic,"), show(chain)]

@@ -114,8 +114,7 @@ def _cost() -> Blocks:
         show(arguments.likelihood_lost()),
         say(
             "Twice this, {}, is the likelihood-ratio statistic. If the restriction is true, {} is normal with "
-            "mean zero "
-            "and covariance {}, so the statistic is exactly {} on {} degrees of freedom.",
+            "mean zero and covariance {}, so the statistic is exactly {} on {} degrees of freedom.",
             N * DISTANCE,
             D,
             G / N,
@@ -148,14 +147,12 @@ def _pitfalls() -> Blocks:
             A,
         ),
         say(
-            "Sharing out the discrepancy by eye fails in the same way. It finds a point that meets the "
-            "restriction, but "
-            "the likelihood wants imprecise components to move more, and correlated ones to move together."
+            "Sharing out the discrepancy by eye fails in the same way. It finds a point that meets the restriction, "
+            "but the likelihood wants imprecise components to move more, and correlated ones to move together."
         ),
         say(
             "All of this takes {} as known. If it has to be estimated, the model is a different one, and the "
-            "likelihood-ratio statistic "
-            "is no longer exactly {}.",
+            "likelihood-ratio statistic is no longer exactly {}.",
             SIGMA,
             Name("χ") ** 2,
         ),

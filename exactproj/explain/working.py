@@ -130,8 +130,8 @@ class Working:
             yield self._inside(s.A, s.direction)
 
     @cached_property
-    def _inverse_parts(self) -> tuple[Expr, Scalar, Matrix] | None:
-        """G⁻¹ as a divisor, written and as a value, and a matrix with simpler entries."""
+    def _inverse_parts(self) -> tuple[Expr, Matrix] | None:
+        """G⁻¹ as a written divisor and a matrix with simpler entries."""
         gram, writer = self.projection.gram, self.writer
         if self.r > INVERTED or not writer.is_short(gram) or (gram.ring and self.r > 3):
             return None
@@ -143,7 +143,7 @@ class Working:
         numerators = inverse * divisor
         if not writer.is_short(numerators) or not (is_named or writer.is_short(divisor)):
             return None
-        return (written, divisor, numerators) if not isinstance(written, Quotient) else (ONE, fmpq(1), inverse)
+        return (ONE, inverse) if isinstance(written, Quotient) else (written, numerators)
 
     def _over_divisor(self, numerators: Expr) -> Expr:
         assert self._inverse_parts
@@ -154,7 +154,7 @@ class Working:
         if self.r == 1:
             yield from self._put(ONE / G, {G: self.projection.gram})
         elif self._inverse_parts:
-            yield self._over_divisor(self.writer.matrix(self._inverse_parts[2]))
+            yield self._over_divisor(self.writer.matrix(self._inverse_parts[1]))
 
     def _lam(self) -> Iterator[Expr]:
         s, writer = self.projection, self.writer
@@ -162,7 +162,7 @@ class Working:
             is_named = writer.denominator and writer.denominator[0] == G
             yield from () if is_named else self._put(D / G, {D: s.discrepancy, G: s.gram})
         elif self._inverse_parts and writer.is_short(s.discrepancy):
-            numerators = self._inverse_parts[2]
+            numerators = self._inverse_parts[1]
             yield self._over_divisor(writer.matrix(numerators) * writer.matrix(s.discrepancy))
             if self.in_detail:
                 yield self._over_divisor(self._inside(numerators, s.discrepancy))

@@ -16,6 +16,7 @@ from exactproj.algebra.ring import Generator
 from exactproj.algebra.scalar import Ratio, Scalar, parameters, parts, ratio, size, whole
 from exactproj.explain.symbols import DELTA, MU, ONE, G, making_way
 from exactproj.model.problem import Problem
+from exactproj.model.statement import default_names
 from exactproj.notation.blocks import Block, Content, say
 from exactproj.notation.expressions import Dots, Expr, Grid, Name, Number, Quotient, product, signed_sum, split_sign
 from exactproj.notation.values import Speller, decimal, spell
@@ -43,7 +44,7 @@ class Writer:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         statement = problem.statement
-        has_own_names = statement.component_names != [f"mu{i + 1}" for i in range(problem.p)]
+        has_own_names = statement.component_names != list(default_names(problem.p))
         own = statement.component_names if has_own_names else []
         self.spelled = spell([*own, *statement.parameters, *statement.values])
         self._has_words = any(len(self.spelled[name].base) > 1 or self.spelled[name].accent for name in own)

@@ -61,7 +61,7 @@ class Statement:
 
     @property
     def component_names(self) -> list[str]:
-        return list(self.names) or [f"mu{i + 1}" for i in range(self.p)]
+        return list(self.names or default_names(self.p))
 
     @property
     def restriction_field(self) -> str:
@@ -107,3 +107,7 @@ class Statement:
 
 def _with_matrices(record: Any, change: Callable[[Matrix], Matrix]) -> Any:
     return type(record)(*(change(item) if isinstance(item, Matrix) else item for item in record))
+
+
+def default_names(p: int) -> tuple[str, ...]:
+    return tuple(f"mu{i + 1}" for i in range(p))

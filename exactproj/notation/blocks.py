@@ -102,6 +102,10 @@ class Content(Node):
     title: str
     blocks: tuple[Block, ...]
 
+    @property
+    def has_parts(self) -> bool:
+        return any(isinstance(block, Heading) and block.level == 1 for block in self.blocks)
+
 
 def punctuated(blocks: tuple[Block, ...]) -> Iterator[Block]:
     """Each display ends its sentence, unless the prose after it carries on in lower case."""

@@ -48,7 +48,7 @@ class Name(Expr):
 
     base: str
     subscript: str = ""
-    accent: Literal["", "bar", "hat", "tilde"] = ""
+    accent: Literal["", "bar", "hat"] = ""
     is_users: bool = False
 
     def sub(self, *indices: int) -> "Name":

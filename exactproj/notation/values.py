@@ -68,8 +68,6 @@ class Speller:
         else:
             coefficient, above, below = factored(value)
             top, bottom = self._powers(above, value.ring), self._powers(below, value.ring)
-        if coefficient == 1 and len(top) == 1 and not bottom and not under:
-            return top[0]
         top = [integer(abs(coefficient.p))] * (abs(coefficient.p) != 1) + top
         bottom = [integer(coefficient.q)] * (coefficient.q != 1) + bottom + list(under)
         magnitude = product(top) / product(bottom) if bottom else product(top)

@@ -9,7 +9,7 @@ from flint import fmpq
 from exactproj import limits
 from exactproj.algebra.matrix import Matrix
 from exactproj.errors import ProblemError, blame, counted, listed
-from exactproj.model.statement import Samples, Spread, Statement
+from exactproj.model.statement import Samples, Spread, Statement, default_names
 from exactproj.reading.entries import read_entry
 from exactproj.reading.equations import Equation, as_matrices, read_equations
 from exactproj.reading.keys import check_combination, check_keys
@@ -49,7 +49,7 @@ def read_statement(fields: Mapping[str, Any], files: Iterable[Path] = ()) -> Sta
     mean = _describe_mean(p, samples)
     _check_sizes(given, p, mean, spread, names)
     names = agreed_names(given, names, samples.names if samples else (), p)
-    A, b, equations = _restriction(given, scope, names or tuple(f"mu{i + 1}" for i in range(p)), mean)
+    A, b, equations = _restriction(given, scope, names or default_names(p), mean)
     return Statement(
         xbar,
         A,

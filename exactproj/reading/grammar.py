@@ -22,7 +22,7 @@ from exactproj.algebra.signs import NONZERO
 from exactproj.errors import ProblemError, Span, blame, shortened, suggestion
 from exactproj.letters import GREEK, plain
 from exactproj.reading.scope import Scope
-from exactproj.reading.tokens import NUMBER, VULGAR, Token, number, tokens
+from exactproj.reading.tokens import NUMBER, VULGAR, Token, number, tokens, too_deep
 
 _CLOSING = {"(": ")", "{": "}"}
 _OPERAND_STARTS = {"name", "(", "{", "√", r"\frac"}
@@ -114,9 +114,7 @@ class _Parser:
 
     def _power(self) -> Linear:
         first = self._next
-        self._depth += 1
-        if self._depth > limits.NESTING + 1:
-            raise ProblemError(f"brackets and powers nest up to {limits.NESTING} deep.", span=first.span)
+        self._descend()
         value = self._primary()
         if self.accept("%"):
             if self._next.kind in _OPERAND_STARTS - {"name"}:
@@ -162,12 +160,15 @@ class _Parser:
     def _group(self) -> Linear:
         if self._next.kind not in _CLOSING:
             raise ProblemError(f"{shortened(self._last.text)} must be followed by a bracket.", span=self._last.span)
-        self._depth += 1
-        if self._depth > limits.NESTING + 1:
-            raise ProblemError(f"brackets and powers nest up to {limits.NESTING} deep.", span=self._next.span)
+        self._descend()
         value = self._primary()
         self._depth -= 1
         return value
+
+    def _descend(self) -> None:
+        self._depth += 1
+        if self._depth > limits.NESTING + 1:
+            raise too_deep(self._next.span)
 
     def _named(self, token: Token) -> Linear:
         key, scope = plain(token.text), self._scope

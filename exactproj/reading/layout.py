@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from exactproj import limits
 from exactproj.errors import ProblemError, Span
-from exactproj.reading.tokens import normalised
+from exactproj.reading.tokens import normalised, too_deep
 
 _OPENING, _CLOSING = "([{", ")]}"
 _PLAIN_ENTRY = r"-?[0-9]{1,99}(?:\.[0-9]{1,99}|/[1-9][0-9]{0,99})?"
@@ -128,7 +128,7 @@ def split(span: Span, separator: str) -> list[Span]:
         if mark in tuple(_OPENING):
             opened.append(match.start())
             if len(opened) > limits.NESTING + 2:
-                raise ProblemError(f"brackets and powers nest up to {limits.NESTING} deep.", span=place)
+                raise too_deep(place)
         elif mark in tuple(_CLOSING):
             if not opened:
                 raise ProblemError("this bracket closes nothing.", span=place)

@@ -18,7 +18,7 @@ from exactproj.reading.scope import Scope
 
 
 def read_matrix(value: Any, scope: Scope) -> Matrix:
-    return value if isinstance(value, Matrix) else build(locate(value), scope)
+    return build(locate(value), scope)
 
 
 def read_vector(value: Any, scope: Scope) -> Matrix:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpz
 
 from exactproj import limits
-from exactproj.algebra.scalar import bounded
+from exactproj.algebra.scalar import bounded, too_high_a_power
 from exactproj.errors import ProblemError, Span
 from exactproj.letters import DIGITS, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS
 
@@ -103,6 +103,10 @@ def tokens(span: Span, names: tuple[str, ...] = ()) -> Iterator[Token]:
     yield Token("end", "", span.part(span.end, span.end))
 
 
+def too_deep(span: Span) -> ProblemError:
+    return ProblemError(f"brackets and powers nest up to {limits.NESTING} deep.", span=span)
+
+
 def number(text: str) -> fmpq:
     """The exact value of a NUMBER, which may carry a sign."""
     mantissa, _, exponent = text.lower().partition("e")
@@ -113,7 +117,7 @@ def number(text: str) -> fmpq:
     if not exponent:
         return value
     if len(exponent) > 20 or abs(int(exponent)) > limits.EXPONENT:
-        raise ProblemError(f"exponents go up to {limits.EXPONENT:,}.")
+        raise too_high_a_power()
     value *= fmpq(10) ** int(exponent)
     bounded(value)
     return value

@@ -24,7 +24,7 @@ from exactproj.render.metrics import typeset_page
 
 _WIDTH = 36  # well under the column's width, since some systems' mathematical fonts are wide
 _INLINE_SHARE = 0.42  # of that width, so that a formula in prose fits a phone
-_MARKS = {"bar": "‾", "hat": "ˆ", "tilde": "˜"}
+_MARKS = {"bar": "‾", "hat": "ˆ"}
 _SPACES = {"thin": "0.17em", "quad": "1em", "gap": "2em"}
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -66,7 +66,7 @@ hr { margin: 2em 0; break-after: page; }
 
 def render_html(content: Content) -> str:
     page = typeset_page(_WIDTH)
-    depth = any(isinstance(block, Heading) and block.level == 1 for block in content.blocks)
+    depth = int(content.has_parts)
     parts = [f"<h1>{escape(content.title)}</h1>"] if content.title else []
     parts += [_block(block, page, depth) for block in punctuated(content.blocks)]
     parts += [_block(say(page.note), page, depth)] * bool(page.note)

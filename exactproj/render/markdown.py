@@ -2,6 +2,7 @@
 
 import re
 
+from exactproj.errors import printable
 from exactproj.notation.blocks import (
     Block,
     Content,
@@ -38,13 +39,13 @@ _MATH = TexMath(_word, thin=r"\text{ }")
 
 
 def escape(text: str) -> str:
-    text = "".join(character if character.isprintable() else " " for character in text)
+    text = printable(text)
     return re.sub(r"[\\`*_{}\[\]#|~^@<>&$]|:(?=\S)|(?<=www)\.", lambda m: _ENTITIES.get(m[0], "\\" + m[0]), text)
 
 
 def render_markdown(content: Content, figure: str) -> str:
     page = typeset_page(_WIDTH)
-    depth = any(isinstance(block, Heading) and block.level == 1 for block in content.blocks)
+    depth = int(content.has_parts)
     parts = [f"# {escape(content.title)}"] if content.title else []
     parts += [_block(block, page, figure, depth) for block in punctuated(content.blocks)]
     return "\n\n".join(parts + [_paragraph(say(page.note))] * bool(page.note)) + "\n"

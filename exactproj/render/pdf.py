@@ -33,7 +33,7 @@ _LOOK = """#set page(paper: "a4", margin: (x: 22mm, y: 18mm), numbering: "1")
 #let lead(body) = block(sticky: true, width: 100%, body)
 #let step(title) = strong(title + ".") + h(0.8em)
 """
-_MARKS = {"bar": "macron", "hat": "hat", "tilde": "tilde"}
+_MARKS = {"bar": "macron", "hat": "hat"}
 _SPACES = {"thin": "thin", "quad": "quad", "gap": "wide"}
 _NAMED = {"/": r"\/", "·": "dot.op", "^": "and", "⋯": "dots.h.c", "⋮": "dots.v", "⋱": "dots.down"}
 

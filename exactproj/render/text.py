@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from exactproj.errors import printable
 from exactproj.letters import DIGITS, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS, in_ascii
 from exactproj.notation.blocks import Block, Content, Display, Heading, Items, Paragraph, Picture, say
 from exactproj.render import boxes
@@ -17,7 +18,7 @@ _INDENT = 3
 _NARROWEST = 30
 _BELOW = dict(zip(DIGITS + "ijknp,", SUBSCRIPT_DIGITS + "ᵢⱼₖₙₚ,"))
 _ABOVE = dict(zip(DIGITS + "−Tn", SUPERSCRIPT_DIGITS + "⁻ᵀⁿ"))
-_MARKS = {"bar": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
+_MARKS = {"bar": "\u0304", "hat": "\u0302"}
 _SPACES = {"thin": " ", "quad": "  ", "gap": "    "}
 _GLUE = "\0"  # a space inside inline mathematics, where a line of prose should not break
 
@@ -93,7 +94,7 @@ class Terminal:
         return spell_runs(paragraph, self._words, "%s", math)
 
     def _words(self, text: str) -> str:
-        text = "".join(c if c.isprintable() else " " for c in text)  # no escape sequence reaches the terminal
+        text = printable(text)
         return text if self.unicode else in_ascii(text)
 
     def _wrapped(self, text: str, lead: str) -> list[str]:

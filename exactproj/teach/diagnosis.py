@@ -39,6 +39,8 @@ class Diagnostician:
                 finding.look_alikes = _ids(m for m in alike if not m[1].mu.equals(self.truth.mu))
 
     def _explain(self, findings: Findings, step: str, last_error: str | None) -> list[str]:
+        if last_error and findings.steps[step].answer.fits(attempt(findings.steps[step].before, step)):
+            return []  # it does follow, but from working that has become trivial
         # The distance can be worked out in several ways, so it does not tell against a method.
         given = [other for other in findings.steps if other != "distance" or other == step]
         so_far = given[: given.index(step) + 1]
@@ -47,8 +49,6 @@ class Diagnostician:
         narrowed = [method for method in matches if self._is_consistent(method[1], findings, given)]
         if not narrowed and "mu" in given:
             narrowed = [m for m in self._methods if self._is_consistent(m[1], findings, given, in_any_convention=True)]
-        if last_error and findings.steps[step].answer.fits(attempt(findings.steps[step].before, step)):
-            return []  # it does follow, but from working that has become trivial
         if narrowed or matches or last_error is None:
             return _ids(narrowed or matches)
         # A second slip, made on top of the first.

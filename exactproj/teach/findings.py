@@ -6,7 +6,7 @@ from exactproj.algebra.matrix import Matrix
 from exactproj.algebra.scalar import Scalar
 from exactproj.model.problem import Problem
 from exactproj.model.projection import Projection
-from exactproj.teach.answers import Answer
+from exactproj.teach.answers import PUBLIC_NAMES, Answer
 from exactproj.teach.conventions import Frame
 
 CORRECT, ROUNDED, FOLLOWS, WRONG = "correct", "rounded", "follows", "wrong"
@@ -46,6 +46,11 @@ class Findings:
     @property
     def errors(self) -> list[str]:
         return [step for step, finding in self.steps.items() if finding.verdict == WRONG]
+
+    @property
+    def first_error(self) -> str | None:
+        """By the name that users know the step by."""
+        return next(map(PUBLIC_NAMES.get, self.errors), None)
 
     @property
     def verdict(self) -> str:

@@ -95,8 +95,7 @@ CATALOGUE = (
         say("the Euclidean projection, with {} replaced by {}", SIGMA, I),
         say(
             "The Euclidean point meets the restriction, but the likelihood measures distance with {}, so the "
-            "mean moves "
-            "along {}.",
+            "mean moves along {}.",
             SIGMA.inv,
             SIGMA * A.T,
         ),
